@@ -1,0 +1,7 @@
+-- Pins every setting that changes how a value is read or written as text.
+set time zone 'UTC';
+set client_encoding = 'UTF8';
+set standard_conforming_strings = on;
+set datestyle = 'ISO, YMD';
+set intervalstyle = postgres;
+set extra_float_digits = 3;

@@ -1,0 +1,31 @@
+package dev.steelyard.catalog;
+
+/**
+ * A column of a table, or of a user's query.
+ *
+ * @param family the dialect file's name for the database's type, as in {@code native.FAMILY}
+ * @param nativeType the type as the database's DDL spells it, with its length; a domain gives its base type
+ * @param distinctValues the database's estimate, or 0 if it has none
+ * @param averageBytes the database's estimate, or 0 if it has none
+ */
+public record Column(
+        String name,
+        DataType type,
+        String family,
+        String nativeType,
+        boolean notNull,
+        Filling filling,
+        double distinctValues,
+        int averageBytes) {
+
+    /** What an INSERT that leaves the column out puts in it. */
+    public enum Filling {
+        NULL,
+        DEFAULT,
+        /** An identity or a sequence, which also accepts a given value. */
+        IDENTITY,
+        /** An identity that refuses a given value. */
+        IDENTITY_ALWAYS,
+        COMPUTED
+    }
+}

@@ -1,0 +1,4 @@
+package dev.steelyard.catalog;
+
+/** A column of rows in transit. Its name is the one that an error about its values should use. */
+public record Field(String name, DataType type) {}

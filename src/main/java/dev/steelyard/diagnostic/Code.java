@@ -1,0 +1,33 @@
+package dev.steelyard.diagnostic;
+
+/** The kinds of mistake. Users' scripts match on these names, so none is ever renamed. */
+public enum Code {
+    UNREADABLE_FILE,
+    BAD_YAML,
+    UNKNOWN_KEY,
+    MISSING_KEY,
+    BAD_VALUE,
+    UNSUPPORTED,
+    DUPLICATE_NAME,
+    UNKNOWN_STEP,
+    CYCLE,
+    UNKNOWN_CONNECTION,
+    MISSING_VARIABLE,
+    UNKNOWN_PARAMETER,
+    MISSING_PARAMETER,
+    BAD_EXPRESSION,
+    UNKNOWN_TABLE,
+    UNKNOWN_COLUMN,
+    UNKNOWN_FUNCTION,
+    UNKNOWN_TYPE,
+    AMBIGUOUS_NAME,
+    TYPE_CLASH,
+    BAD_QUERY,
+    BAD_DIALECT,
+    CONNECTION_REFUSED,
+    SERVER_UNAVAILABLE,
+    PIN_CANNOT_HOLD,
+    PREFERENCE_CANNOT_HOLD,
+    LEFT_IN_ENGINE,
+    NO_SITE
+}

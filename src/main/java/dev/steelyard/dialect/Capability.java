@@ -1,0 +1,25 @@
+package dev.steelyard.dialect;
+
+import java.util.Locale;
+
+/** What a database can do. A dialect file grants one with, for example, {@code can.hash-join = true}. */
+public enum Capability {
+    /** Joins on equality without an index, in less than quadratic time. */
+    HASH_JOIN,
+    /** Runs a FULL JOIN that has an equality between its sides. */
+    FULL_JOIN,
+    /** Runs a FULL JOIN on any condition. */
+    ANY_FULL_JOIN,
+    /** Lets a CTE hide a table of the same name, as the standard asks. */
+    CTE_HIDES_TABLE,
+    /** Rolls DDL back, and does not commit because of it. */
+    TRANSACTIONAL_DDL,
+    /** Gives CREATE TABLE AS the parallel workers that it denies to INSERT ... SELECT. */
+    PARALLEL_CREATE_AS,
+    /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
+    BARE_NAMES;
+
+    String key() {
+        return "can." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,222 @@
+package dev.steelyard.dialect;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jooq.DSLContext;
+import org.jooq.QueryPart;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** What one kind of database can do exactly, and how it spells that. */
+public final class Dialect {
+    private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+
+    private final String name;
+    private final DialectFile merged;
+    private final Functions functions;
+    private final Function<String, Template> templates;
+    private final Set<String> reserved;
+    private final List<Hazard> present;
+    private final Supplier<DSLContext> jooq;
+
+    Dialect(String name, List<DialectFile> files, Function<String, Template> templates) {
+        Map<String, String> entries = new HashMap<>();
+        files.forEach(file -> file.entries().forEach(entries::putIfAbsent));
+        this.name = name;
+        this.merged = new DialectFile(files.get(0).origin(), entries);
+        this.functions = new Functions(files, this::typeName);
+        this.templates = templates;
+        this.reserved = words(required("identifier.reserved"));
+        this.present = List.of();
+        this.jooq =
+                Suppliers.memoize(() -> DSL.using(merged.parsed("jooq", () -> SQLDialect.valueOf(required("jooq")))));
+    }
+
+    private Dialect(Dialect whole, List<Hazard> present) {
+        this.name = whole.name;
+        this.merged = whole.merged;
+        this.functions = whole.functions;
+        this.templates = whole.templates;
+        this.reserved = whole.reserved;
+        this.present = present;
+        this.jooq = whole.jooq;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The product's name, for messages. */
+    public String title() {
+        return required("title");
+    }
+
+    public boolean can(Capability capability) {
+        return Boolean.parseBoolean(merged.entries().get(capability.key()));
+    }
+
+    public double cost(Cost cost) {
+        return Double.parseDouble(required(cost.key()));
+    }
+
+    /** This dialect on a database for which the predicate tells whether a hazard's query gives true. */
+    public Dialect on(Predicate<String> holds) {
+        List<Hazard> found = new ArrayList<>();
+        merged.section("hazard.").forEach((key, query) -> {
+            if (key.endsWith(".query") && holds.test(query)) {
+                String prefix = "hazard." + key.substring(0, key.length() - "query".length());
+                found.add(new Hazard(query, words(required(prefix + "affects")), required(prefix + "reason")));
+            }
+        });
+        return new Dialect(this, found);
+    }
+
+    /** Why this database cannot do the operation exactly, if it cannot. */
+    public Optional<String> refusal(String function, List<DataType> arguments, DataType result) {
+        if (functions.find(function, arguments, result).isEmpty()) {
+            String types = arguments.stream().map(type -> type.kind().label()).collect(Collectors.joining(", "));
+            String to = function.endsWith("cast") ? " as " + result.kind().label() : "";
+            return Optional.of(title() + " has no exact " + function + "(" + types + to + ")");
+        }
+        return present.stream()
+                .filter(hazard -> hazard.touches(function, arguments))
+                .map(Hazard::reason)
+                .findFirst();
+    }
+
+    public Spelling spelling(String function, List<DataType> arguments, DataType result) {
+        return functions
+                .find(function, arguments, result)
+                .orElseThrow(() -> new IllegalStateException(title() + " was asked for " + function + arguments));
+    }
+
+    /** The language's type for a type of the database. A family that the dialect does not list only passes through. */
+    public DataType typeOf(String family, int precision, int scale) {
+        Kind kind = Signature.kinds(entry("native." + family).orElse("other"))
+                .iterator()
+                .next();
+        if (kind == Kind.DECIMAL) {
+            return DataType.decimal(precision, scale);
+        }
+        return kind == Kind.TEXT ? DataType.text(precision) : DataType.of(kind);
+    }
+
+    /** The type that holds values of the language's type here, in casts and staging tables. Text is unbounded. */
+    public String typeName(DataType type) {
+        return sized(required("type." + type.kind().label()), type);
+    }
+
+    /** The type of a column in a table that a flow creates. */
+    public String columnType(DataType type, @Nullable String sourceFamily) {
+        boolean bounded = type.kind() == Kind.TEXT && type.precision() > 0;
+        return entry("create." + sourceFamily)
+                .or(() -> entry("create." + (bounded ? "varchar" : type.kind().label())))
+                .map(spelled -> sized(spelled, type))
+                .orElseGet(() -> typeName(type));
+    }
+
+    /** Turns a column as the database stores it into the language's value. */
+    public Sql read(Column column, Sql stored) {
+        return converted("read.", column, stored);
+    }
+
+    /** Turns the language's value into what the column accepts. */
+    public Sql write(Column column, Sql value) {
+        return converted("write.", column, value);
+    }
+
+    /** A value of a type that is neither text nor a plain number, from its usual text. Bytes are in hexadecimal. */
+    public Sql literal(DataType type, String value) {
+        String spelled = entry("literal." + type.kind().label()).orElse("cast({0} as {type})");
+        return new Spelling(spelled, this::typeName).fill(List.of(string(value)), List.of(type), type);
+    }
+
+    public Sql string(String value) {
+        return Sql.atom(render(DSL.inline(value)));
+    }
+
+    /** A name that the database stores, quoted if it has to be. */
+    public QueryPart stored(String stored) {
+        return can(Capability.BARE_NAMES) && isPlain(stored) ? DSL.unquotedName(stored) : DSL.quotedName(stored);
+    }
+
+    public QueryPart table(TableName table) {
+        String schema = table.schema();
+        return schema == null ? stored(table.name()) : DSL.sql("{0}.{1}", stored(schema), stored(table.name()));
+    }
+
+    /** Whether a name can stand without quotes. */
+    public boolean isPlain(String candidate) {
+        return PLAIN_NAME.matcher(candidate).matches() && !reserved.contains(candidate);
+    }
+
+    /** The name that the database stores for one written without quotes. */
+    public String fold(String bare) {
+        return required("identifier.case").equals("upper")
+                ? bare.toUpperCase(Locale.ROOT)
+                : bare.toLowerCase(Locale.ROOT);
+    }
+
+    public int maxNameBytes() {
+        return Integer.parseInt(required("identifier.max-bytes"));
+    }
+
+    public String render(QueryPart part) {
+        return jooq.get().renderInlined(part);
+    }
+
+    /** The statements of a template, with its holes filled. */
+    public List<String> statements(String template, Map<String, ? extends QueryPart> parts) {
+        return templates.apply(template).fill(jooq.get(), parts);
+    }
+
+    private Sql converted(String section, Column column, Sql value) {
+        return entry(section + column.family())
+                .map(spelled -> new Spelling(spelled, this::typeName))
+                .map(spelling -> spelling.fill(
+                        List.of(value, Sql.atom(column.nativeType())), List.of(column.type()), column.type()))
+                .orElse(value);
+    }
+
+    private static String sized(String spelled, DataType type) {
+        return spelled.replace("{precision}", String.valueOf(type.precision()))
+                .replace("{scale}", String.valueOf(type.scale()));
+    }
+
+    private static Set<String> words(String list) {
+        return Set.copyOf(Splitter.on(' ').omitEmptyStrings().splitToList(list));
+    }
+
+    private Optional<String> entry(String key) {
+        return Optional.ofNullable(merged.entries().get(key));
+    }
+
+    private String required(String key) {
+        return entry(key)
+                .orElseThrow(() -> new InvalidFlowException(
+                        Span.whole(merged.origin()),
+                        Code.BAD_DIALECT,
+                        "the dialect has no entry \"" + key + "\"",
+                        null));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.steelyard.dialect;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.io.IOException;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** The entries of one dialect file, every key of which is known. */
+record DialectFile(String origin, Map<String, String> entries) {
+    private static final Pattern KEYS = Pattern.compile(
+            "extends|title|jooq|identifier\\.(case|max-bytes|reserved)"
+                    + "|(type|literal|native|read|write|create)\\.[\\w-]+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
+
+    static DialectFile parse(String origin, String text) {
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(text));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new InvalidFlowException(Span.whole(origin), Code.BAD_DIALECT, String.valueOf(e.getMessage()), null);
+        }
+        Map<String, String> entries = new TreeMap<>();
+        properties.forEach(
+                (key, value) -> entries.put(key.toString(), value.toString().strip()));
+        DialectFile file = new DialectFile(origin, entries);
+        entries.forEach((key, value) -> file.parsed(key, () -> checked(key, value)));
+        return file;
+    }
+
+    /** The entries whose keys start with the prefix, without it. */
+    Map<String, String> section(String prefix) {
+        Map<String, String> section = new TreeMap<>();
+        entries.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                section.put(key.substring(prefix.length()), value);
+            }
+        });
+        return section;
+    }
+
+    <T> T parsed(String key, Supplier<T> parse) {
+        try {
+            return parse.get();
+        } catch (IllegalArgumentException e) {
+            throw new InvalidFlowException(
+                    Span.whole(origin),
+                    Code.BAD_DIALECT,
+                    "the entry \"" + key + "\" is wrong: " + e.getMessage(),
+                    "a key holds no spaces; docs/dialects.md lists the keys");
+        }
+    }
+
+    private static Object checked(String key, String value) {
+        if (key.startsWith("native.")) {
+            return Signature.kinds(value);
+        }
+        if (key.equals("identifier.max-bytes")
+                || Arrays.stream(Cost.values()).anyMatch(cost -> cost.key().equals(key))) {
+            return new BigDecimal(value);
+        }
+        if (KEYS.matcher(key).matches()
+                || Arrays.stream(Capability.values()).anyMatch(can -> can.key().equals(key))) {
+            return value;
+        }
+        throw new IllegalArgumentException("there is no such key");
+    }
+}

@@ -1,0 +1,103 @@
+package dev.steelyard.dialect;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the semicolons and parameters of SQL in a database's own syntax, outside its strings, names and comments. */
+public final class SqlText {
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?<comment>--[^\\n]*|/\\*)|[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\""
+                    + "|(?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$).*?\\k<tag>|::|:(?<parameter>[\\p{L}_][\\p{L}\\d_]*)"
+                    + "|[\\p{L}\\d_][\\p{L}\\d_$]*+|\\S",
+            Pattern.DOTALL);
+    private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
+
+    /** A piece of the text, which is not a comment. */
+    public record Token(String text, int start) {
+        public int end() {
+            return start + text.length();
+        }
+
+        public boolean isParameter() {
+            return text.length() > 1 && text.charAt(0) == ':' && text.charAt(1) != ':';
+        }
+    }
+
+    private SqlText() {}
+
+    public static List<Token> tokens(String sql) {
+        List<Token> tokens = new ArrayList<>();
+        Matcher token = TOKEN.matcher(sql);
+        for (int at = 0; token.find(at); ) {
+            at = token.group().equals("/*") ? endOfComment(sql, token.start()) : token.end();
+            if (token.group("comment") == null) {
+                tokens.add(new Token(token.group(), token.start()));
+            }
+        }
+        return tokens;
+    }
+
+    /** The statements, each from its first token to its last, so that no comment swallows what is put after it. */
+    public static List<String> statements(String sql) {
+        List<String> statements = new ArrayList<>();
+        int start = -1;
+        int end = 0;
+        int depth = 0;
+        for (Token token : tokens(sql)) {
+            depth += token.text().equals("(") ? 1 : token.text().equals(")") ? -1 : 0;
+            if (!token.text().equals(";") || depth > 0) {
+                start = start < 0 ? token.start() : start;
+                end = token.end();
+            } else if (start >= 0) {
+                statements.add(sql.substring(start, end));
+                start = -1;
+            }
+        }
+        if (start >= 0) {
+            statements.add(sql.substring(start, end));
+        }
+        return statements;
+    }
+
+    /** Replaces each {@code :name} for which the function gives a text. */
+    public static String bind(String sql, Function<Token, Optional<String>> values) {
+        StringBuilder bound = new StringBuilder();
+        int at = 0;
+        for (Token token : tokens(sql)) {
+            Optional<String> value = token.isParameter() ? values.apply(token) : Optional.empty();
+            if (value.isPresent()) {
+                bound.append(sql, at, token.start()).append(value.get());
+                at = token.end();
+            }
+        }
+        return bound.append(sql, at, sql.length()).toString();
+    }
+
+    /** Indents each line, except where it starts inside a string or a name, whose value would change. */
+    public static String indent(String sql, String margin) {
+        StringBuilder indented = new StringBuilder(margin);
+        int at = 0;
+        for (Token token : tokens(sql)) {
+            indented.append(sql.substring(at, token.start()).replace("\n", "\n" + margin))
+                    .append(token.text());
+            at = token.end();
+        }
+        return indented.append(sql, at, sql.length()).toString();
+    }
+
+    /** Block comments nest. */
+    private static int endOfComment(String sql, int start) {
+        Matcher mark = COMMENT_MARK.matcher(sql).region(start, sql.length());
+        for (int depth = 0; mark.find(); ) {
+            depth += mark.group().equals("/*") ? 1 : -1;
+            if (depth == 0) {
+                return mark.end();
+            }
+        }
+        return sql.length();
+    }
+}

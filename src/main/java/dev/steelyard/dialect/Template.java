@@ -1,0 +1,44 @@
+package dev.steelyard.dialect;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jooq.DSLContext;
+import org.jooq.QueryPart;
+import org.jooq.impl.DSL;
+
+/** A file of {@code sql-templates/}: statements with named holes. Comments that fill a line are for its reader alone. */
+record Template(String origin, String text) {
+    private static final Pattern HOLE = Pattern.compile("\\{([a-z_]+)}");
+
+    List<String> fill(DSLContext jooq, Map<String, ? extends QueryPart> parts) {
+        String body = text.lines().filter(line -> !line.startsWith("--")).collect(Collectors.joining("\n"));
+        return SqlText.statements(body).stream()
+                .map(statement -> fill(jooq, statement, parts))
+                .toList();
+    }
+
+    private String fill(DSLContext jooq, String statement, Map<String, ? extends QueryPart> parts) {
+        List<QueryPart> used = new ArrayList<>();
+        String numbered = HOLE.matcher(statement).replaceAll(hole -> {
+            QueryPart part = parts.get(hole.group(1));
+            if (part == null) {
+                throw new InvalidFlowException(
+                        Span.whole(origin),
+                        Code.BAD_DIALECT,
+                        "nothing fills " + hole.group(),
+                        Hints.choose(hole.group(1), new TreeSet<>(parts.keySet()), "holes"));
+            }
+            used.add(part);
+            return "{" + (used.size() - 1) + "}";
+        });
+        return used.isEmpty() ? statement : jooq.renderInlined(DSL.sql(numbered, used.toArray(QueryPart[]::new)));
+    }
+}

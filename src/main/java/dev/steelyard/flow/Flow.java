@@ -1,0 +1,33 @@
+package dev.steelyard.flow;
+
+import dev.steelyard.diagnostic.Span;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A flow as its file describes it.
+ *
+ * @param steps in the file's order, which is the order in which writes take effect
+ * @param connections by name: those that the steps, the parameters and {@code optimize} mention and that are sound
+ */
+public record Flow(
+        String name,
+        Span span,
+        List<Parameter> parameters,
+        List<Step> steps,
+        Map<String, Connection> connections,
+        Optimize optimize) {
+
+    public Flow {
+        parameters = List.copyOf(parameters);
+        steps = List.copyOf(steps);
+        connections = Collections.unmodifiableMap(new LinkedHashMap<>(connections));
+    }
+
+    public Optional<Step> step(String id) {
+        return steps.stream().filter(step -> step.id().equals(id)).findFirst();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.steelyard.site;
+
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
+import java.util.List;
+
+/** What a database says about its tables. Nothing here scans one, and nothing needs more than SELECT. */
+public interface Catalog {
+    /** The schemas in which a name without one is sought, in order. New tables go in the first. */
+    List<String> searchPath();
+
+    List<String> schemas();
+
+    /** The tables and views of a schema. */
+    List<String> tables(String schema);
+
+    Table table(TableName name);
+
+    /** The columns of a query, found without running it. */
+    List<Column> describe(String query);
+
+    /** Whether the user may create a table in the schema. */
+    boolean mayCreateIn(String schema);
+}

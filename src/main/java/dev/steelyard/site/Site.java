@@ -1,0 +1,48 @@
+package dev.steelyard.site;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Dialect;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One connection to a place that runs SQL. It commits each statement until a statement begins a transaction. Methods
+ * throw {@link SiteException}. SQL is sent as it is: no placeholder or JDBC escape in it is interpreted.
+ */
+public interface Site extends AutoCloseable {
+    String ENGINE = "engine";
+
+    /** The connection's name, or {@link #ENGINE}. */
+    String name();
+
+    /** The dialect, less whatever this database's settings would make inexact. */
+    Dialect dialect();
+
+    /** Equal for two connections to one database as one user with the same settings. It holds no secret. */
+    String identity();
+
+    Catalog catalog();
+
+    /** Runs one statement, and gives the number of rows that it changed, or 0. */
+    long execute(String sql);
+
+    /** Streams the rows of a query whose columns have exactly the fields' types. */
+    Moved read(String query, List<Field> fields, RowSink sink, Progress progress);
+
+    /** Bulk-loads the columns that the fields name with the rows that the source gives to the sink. */
+    Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source);
+
+    /** Loads the rows of a query at another site. A site that knows a quicker way from its own kind overrides this. */
+    default Moved pull(
+            Site from, String query, List<Field> read, TableName table, List<Field> loaded, Progress progress) {
+        return load(table, loaded, sink -> from.read(query, read, sink, progress));
+    }
+
+    /** Stops the running statement, from another thread. */
+    void cancel();
+
+    /** Rolls back whatever is uncommitted. */
+    @Override
+    void close();
+}
