@@ -1,0 +1,56 @@
+package dev.steelyard.flow;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads one connection, in two parts: its form is always checked, but its variables only if a flow uses it. */
+final class ConnectionReader {
+    private static final Words KEYS = Words.of("url", "user", "password", "properties", "init_sql", "staging_schema");
+
+    private final Text name;
+    private final Path folder;
+    private final Scope scope;
+    private final Text url;
+    private final Optional<Text> user;
+    private final Optional<Text> password;
+    private final Map<String, Text> properties = new LinkedHashMap<>();
+    private final Optional<Text> initSql;
+    private final Optional<Text> stagingSchema;
+
+    ConnectionReader(Text name, Value body, Path folder) {
+        this.name = name;
+        this.folder = folder;
+        scope = body.scope();
+        Settings settings = body.settings(KEYS);
+        url = settings.get("url").text();
+        user = settings.find("user").map(Value::literal);
+        password = settings.find("password").map(Value::literal);
+        settings.find("properties").stream()
+                .flatMap(value -> value.entries("{name: value}").stream())
+                .forEach(entry ->
+                        properties.put(entry.key().value(), entry.value().literal()));
+        initSql = settings.find("init_sql").map(Value::text);
+        stagingSchema = settings.find("staging_schema").map(Value::text);
+    }
+
+    /** Empty if the connection has a mistake, which has been reported. */
+    Optional<Connection> resolve(Map<String, String> environment) {
+        Variables variables = new Variables(environment, scope);
+        Map<String, String> filled = new LinkedHashMap<>();
+        properties.forEach((key, value) -> filled.put(key, variables.fill(value).value()));
+        Connection connection = new Connection(
+                name.value(),
+                name.span(),
+                folder,
+                variables.fill(url).value().strip(),
+                user.map(variables::fill).map(Text::value).orElse(null),
+                password.map(variables::fill).map(Text::value).orElse(null),
+                Collections.unmodifiableMap(filled),
+                initSql.map(variables::fill).orElse(null),
+                stagingSchema.map(variables::fill).map(Name::of).orElse(null));
+        return scope.isBroken() ? Optional.empty() : Optional.of(connection);
+    }
+}

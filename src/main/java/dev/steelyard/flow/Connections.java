@@ -1,0 +1,108 @@
+package dev.steelyard.flow;
+
+import com.google.common.base.CharMatcher;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The connections that a flow can name, and those that it does. Of two with one name, the first added wins. */
+final class Connections {
+    private static final List<String> PLACES = List.of("source", "engine", "target");
+    private static final String EXAMPLE = "{shop: {url: ...}}";
+
+    private final Diagnostics diagnostics;
+    private final Map<String, ConnectionReader> declared = new LinkedHashMap<>();
+    private final Map<String, ConnectionReader> used = new LinkedHashMap<>();
+
+    /** Whether some declarations could not be read, so that any name may be among them. */
+    private boolean incomplete;
+
+    Connections(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+    }
+
+    void addFile(Path path) {
+        Optional<YamlFile> file = diagnostics.attempt(() -> YamlFile.read(path));
+        incomplete |= file.isEmpty();
+        file.ifPresent(yaml -> yaml.root()
+                .ifPresent(
+                        root -> add(Value.root(yaml, root, Scope.secret("the connections file", diagnostics)), path)));
+    }
+
+    void add(Value mapping, Path file) {
+        Path folder = file.toAbsolutePath().resolveSibling("");
+        for (Value.Entry entry : mapping.entries(EXAMPLE)) {
+            Text name = entry.key();
+            if (!entry.value().isMapping()) {
+                // The key is not quoted: it may be a stray piece of a URL or a password.
+                entry.value()
+                        .refuse("a mapping", "write each connection as in " + EXAMPLE + ", and check the indentation");
+                continue;
+            }
+            Scope scope = Scope.secret("connection \"" + name.value() + "\"", diagnostics);
+            if (PLACES.contains(name.value())) {
+                scope.fail(
+                        name.span(),
+                        Code.BAD_VALUE,
+                        "has a reserved name",
+                        "source, engine and target are places; rename it");
+            }
+            declared.computeIfAbsent(
+                    name.value(),
+                    key -> new ConnectionReader(name, entry.value().in(scope).called("its settings"), folder));
+        }
+        incomplete |= mapping.scope().isBroken();
+    }
+
+    /** Notes a use, and says whether the connection is declared. The other words are what else could stand there. */
+    boolean use(Text name, Scope user, List<String> otherWords) {
+        ConnectionReader connection = declared.get(name.value());
+        if (connection != null) {
+            used.put(name.value(), connection);
+            return true;
+        }
+        if (!incomplete && !name.value().isEmpty()) {
+            user.report(
+                    name.span(),
+                    Code.UNKNOWN_CONNECTION,
+                    "names " + mention(name.value()) + ", which is not a connection",
+                    hint(name.value(), otherWords));
+        }
+        return false;
+    }
+
+    /** Reads source, engine, target or a connection's name. */
+    Optional<Text> place(Value value) {
+        Text place = value.text();
+        return PLACES.contains(place.value()) || use(place, value.scope(), PLACES)
+                ? Optional.of(place)
+                : Optional.empty();
+    }
+
+    /** Those that are used and sound. */
+    Map<String, Connection> resolve(Map<String, String> environment) {
+        Map<String, Connection> sound = new LinkedHashMap<>();
+        used.forEach(
+                (name, reader) -> reader.resolve(environment).ifPresent(connection -> sound.put(name, connection)));
+        return sound;
+    }
+
+    /** A URL written in place of a name may hold a password. */
+    private static String mention(String name) {
+        return CharMatcher.anyOf(":=@").matchesAnyOf(name) ? "a URL" : "\"" + name + "\"";
+    }
+
+    private String hint(String name, List<String> otherWords) {
+        List<String> choices =
+                Stream.concat(otherWords.stream(), declared.keySet().stream()).toList();
+        return choices.isEmpty()
+                ? "declare it in connections.yaml beside the flow, or name a file with --connections"
+                : Hints.choose(name, choices, otherWords.isEmpty() ? "connections" : "places");
+    }
+}

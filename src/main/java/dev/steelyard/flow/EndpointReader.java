@@ -1,0 +1,74 @@
+package dev.steelyard.flow;
+
+import dev.steelyard.diagnostic.Code;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the operations through which rows enter and leave a flow. */
+final class EndpointReader {
+    private static final Words FILE = Words.of()
+            .andLater("file", "format", "header", "widths", "delimiter")
+            .andLater("decimal_mark", "date_format", "encoding", "skip_lines");
+    private static final Words READ = Words.of("connection", "table", "query", "columns")
+            .andLater("parallel", "sorted_by", "incremental", "before_sql", "after_sql", "topic", "batch_size")
+            .and(FILE);
+    private static final Words VALUES = Words.of("columns", "rows");
+    private static final Words WRITE = Words.of("connection", "table", "mode", "where", "create")
+            .andLater("keys", "compare", "delete_missing", "change_column", "latest_by")
+            .andLater("replace_by", "partition_every", "drop_partitions_below")
+            .andLater("constraints", "staging", "bulk", "before_sql", "after_sql", "columns")
+            .and(FILE);
+
+    private EndpointReader() {}
+
+    static Operation read(Value body, Mentions mentions) {
+        Settings settings = body.settings(READ);
+        settings.requireOne("table", "query");
+        return new Operation.Read(
+                mentions.connection(settings.get("connection")),
+                settings.textOrNull("table"),
+                settings.textOrNull("query"),
+                settings.find("columns").map(ColumnLists::types).orElse(List.of()));
+    }
+
+    static Operation values(Value body) {
+        Settings settings = body.settings(VALUES);
+        List<Operation.Assignment> columns = ColumnLists.types(settings.get("columns"));
+        boolean columnsKnown = !body.scope().isBroken();
+        List<List<Optional<Text>>> rows = new ArrayList<>();
+        for (Value row : settings.get("rows").items()) {
+            if (row.isMapping() || (row.isBlank() && row.equals(settings.get("rows")))) {
+                row.refuse("a list of cells", "write rows: [[1, a], [2, b]], in the order of the columns");
+                continue;
+            }
+            List<Optional<Text>> cells = row.items().stream().map(Value::cell).toList();
+            if (columnsKnown && cells.size() != columns.size() && !body.scope().isGarbled()) {
+                body.scope()
+                        .fail(
+                                row.span(),
+                                Code.BAD_VALUE,
+                                "needs one cell for each column, " + columns.size() + " in all, but this row has "
+                                        + cells.size(),
+                                "write each row as [a, b], with null for an empty cell and quotes around text with a comma");
+            }
+            rows.add(cells);
+        }
+        return new Operation.Values(columns, List.copyOf(rows));
+    }
+
+    static Operation write(Value body, Mentions mentions) {
+        Settings settings = body.settings(WRITE);
+        Write.Mode mode =
+                settings.choice("mode", Write.Mode.APPEND, "merge", "update", "delete", "apply", "replace_partitions");
+        if (mode != Write.Mode.REPLACE && !body.scope().isBroken()) {
+            settings.forbid("where", "unless its mode is replace", "add mode: replace, or use a filter step");
+        }
+        return new Write(
+                mentions.connection(settings.get("connection")),
+                settings.get("table").text(),
+                mode,
+                settings.textOrNull("where"),
+                settings.flag("create"));
+    }
+}

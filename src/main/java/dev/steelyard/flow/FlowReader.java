@@ -1,0 +1,104 @@
+package dev.steelyard.flow;
+
+import com.google.common.io.MoreFiles;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Reads a flow and its connections from YAML. */
+public final class FlowReader {
+    private static final Words KEYS = Words.of("name", "steps", "description", "params", "connections", "optimize")
+            .andLater("flows", "objectives", "functions", "classpath");
+    private static final String START = "start with steps: and list the steps under it, each after a dash";
+
+    private FlowReader() {}
+
+    /**
+     * Adds every mistake to the diagnostics, and returns as much of the flow as makes sense.
+     *
+     * @param connectionsFile read in place of the connections.yaml beside the flow
+     * @throws InvalidFlowException with all that was found, if there are no steps to go on with
+     */
+    public static Flow read(
+            Path file, @Nullable Path connectionsFile, Map<String, String> environment, Diagnostics diagnostics) {
+        return diagnostics
+                .attempt(() -> flow(file, connectionsFile, environment, diagnostics))
+                .orElseThrow(() -> new InvalidFlowException(diagnostics.inFileOrder()));
+    }
+
+    private static Flow flow(
+            Path file, @Nullable Path connectionsFile, Map<String, String> environment, Diagnostics diagnostics) {
+        Value root = root(file, diagnostics);
+        Settings settings = root.settings(KEYS);
+        String name = settings.find("name")
+                .map(value -> value.text().value())
+                .filter(given -> !given.isEmpty())
+                .orElse(MoreFiles.getNameWithoutExtension(file));
+        List<Parameter> parameters = section(settings, "params")
+                .map(params -> ParameterReader.read(params, diagnostics))
+                .orElse(List.of());
+        Connections connections = connections(file, connectionsFile, settings, diagnostics);
+        List<Step> steps = StepReader.read(stepItems(settings.get("steps")), connections, diagnostics);
+        Optimize optimize = section(settings, "optimize")
+                .map(value -> OptimizeReader.read(value.in(Scope.of("optimize", diagnostics)), steps, connections))
+                .orElse(Optimize.DEFAULT);
+        return new Flow(name, root.span(), parameters, steps, connections.resolve(environment), optimize);
+    }
+
+    private static Value root(Path file, Diagnostics diagnostics) {
+        YamlFile yaml = YamlFile.read(file);
+        Node node = yaml.root()
+                .orElseThrow(() -> new InvalidFlowException(
+                        Span.whole(file.toString()), Code.MISSING_KEY, "the file is empty", START));
+        Value root = Value.root(yaml, node, Scope.of("the flow", diagnostics)).called("its top level");
+        if (!root.isMapping()) {
+            String found = node instanceof SequenceNode ? "a list" : "plain text";
+            throw new InvalidFlowException(
+                    root.span(), Code.BAD_VALUE, "the file holds " + found + ", not a flow", START);
+        }
+        return root;
+    }
+
+    /** A heading with nothing under it, as when its entries are commented out, is as good as none. */
+    private static Optional<Value> section(Settings settings, String key) {
+        return settings.find(key).filter(value -> !value.isBlank());
+    }
+
+    private static List<Value> stepItems(Value steps) {
+        if (!(steps.node() instanceof SequenceNode list) || list.getValue().isEmpty()) {
+            steps.refuse(
+                    "a list of at least one step",
+                    "put each step after a dash, as in - read: {connection: shop, table: orders}");
+            throw InvalidFlowException.alreadyReported();
+        }
+        return steps.items();
+    }
+
+    private static Connections connections(
+            Path file, @Nullable Path connectionsFile, Settings settings, Diagnostics diagnostics) {
+        Connections connections = new Connections(diagnostics);
+        if (connectionsFile != null) {
+            connections.addFile(connectionsFile);
+        }
+        section(settings, "connections")
+                .ifPresent(own -> connections.add(own.in(Scope.secret("the flow", diagnostics)), file));
+        if (connectionsFile == null) {
+            Stream.of("connections.yaml", "connections.yml")
+                    .map(file::resolveSibling)
+                    .filter(Files::exists)
+                    .findFirst()
+                    .ifPresent(connections::addFile);
+        }
+        return connections;
+    }
+}

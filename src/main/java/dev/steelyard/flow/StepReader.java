@@ -1,0 +1,122 @@
+package dev.steelyard.flow;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the keys that all steps share, and hands the rest to the step's operation. */
+final class StepReader {
+    private static final Words KEYS = Operations.KEYS
+            .and(Words.of("id", "from", "at", "description"))
+            .andLater("needs", "max_rejects", "checkpoint", "replicas");
+    private static final String NO_KIND = "step";
+
+    private final Connections connections;
+    private final Diagnostics diagnostics;
+    private final Map<String, Span> ids = new HashMap<>();
+
+    private StepReader(Connections connections, Diagnostics diagnostics) {
+        this.connections = connections;
+        this.diagnostics = diagnostics;
+    }
+
+    static List<Step> read(List<Value> items, Connections connections, Diagnostics diagnostics) {
+        StepReader reader = new StepReader(connections, diagnostics);
+        List<Draft> drafts = new ArrayList<>();
+        for (Value item : items) {
+            drafts.add(reader.draft(item, drafts.size() + 1));
+        }
+        return Wiring.connect(drafts);
+    }
+
+    private Draft draft(Value item, int position) {
+        // Messages name the step, so its id is found first, on a pass whose mistakes are thrown away.
+        List<Value.Entry> entries = item.in(Scope.of("", new Diagnostics())).entries("");
+        String kind = entries.stream()
+                .map(entry -> entry.key().value())
+                .filter(key -> Operations.KEYS.known().contains(key)
+                        || Operations.KEYS.later().contains(key))
+                .findFirst()
+                .orElse(NO_KIND);
+        Optional<Text> given = entries.stream()
+                .filter(entry -> entry.key().value().equals("id"))
+                .map(entry -> entry.value().text())
+                .filter(text -> !text.value().isEmpty())
+                .findFirst();
+        Text wanted = given.orElse(new Text(kind + "_" + position, item.span()));
+        Scope scope = Scope.of("step \"" + wanted.value() + "\"", diagnostics);
+        String id = claim(wanted, position, scope);
+
+        Value body = item.in(scope);
+        Settings settings = body.settings(KEYS);
+        settings.find("id").ifPresent(Value::text);
+        Operations.Form form = Operations.find(kind).orElse(null);
+        Mentions mentions = new Mentions(connections);
+        Operation operation = new Operation.Broken();
+        if (form == null) {
+            reportNoOperation(body, entries.size() == settings.keys().size());
+        } else {
+            operation = operation(form, settings, mentions);
+        }
+
+        List<Text> references = new ArrayList<>();
+        if (form != null && form.feed() == Operations.Feed.NONE) {
+            settings.forbid("from", "because " + kind + " takes no stream", "remove it");
+        } else {
+            settings.find("from").map(Value::text).ifPresent(references::add);
+        }
+        boolean followsAbove = form != null && form.feed() == Operations.Feed.STREAM && references.isEmpty();
+        references.addAll(mentions.inputs());
+        Text at = settings.find("at")
+                .map(place -> place.in(Scope.of("step \"" + wanted.value() + "\"", diagnostics)))
+                .flatMap(connections::place)
+                .orElse(null);
+        Step step = new Step(id, given.isPresent(), kind, item.span(), List.of(), at, operation);
+        return new Draft(step, form, followsAbove, references, scope);
+    }
+
+    private static Operation operation(Operations.Form form, Settings settings, Mentions mentions) {
+        for (String key : settings.keys()) {
+            if (!key.equals(form.key()) && Operations.KEYS.known().contains(key)) {
+                settings.forbid(
+                        key,
+                        "as well as \"" + form.key() + "\"",
+                        "a step has one operation; start the next step with a dash: - " + key + ":");
+            }
+        }
+        return form.reader().apply(settings.get(form.key()), mentions);
+    }
+
+    /** If a key was not known, it is most likely the operation, and has been reported. */
+    private static void reportNoOperation(Value step, boolean allKeysKnown) {
+        if (allKeysKnown && !step.scope().isBroken()) {
+            step.scope()
+                    .fail(
+                            step.span(),
+                            Code.MISSING_KEY,
+                            "has no operation",
+                            Hints.list(Operations.KEYS.known(), "operations"));
+        }
+        step.scope().failSilently();
+    }
+
+    /** A repeated id gets a suffix, since later stages rely on ids being unique. */
+    private String claim(Text id, int position, Scope scope) {
+        Span first = ids.putIfAbsent(id.value(), id.span());
+        if (first == null) {
+            return id.value();
+        }
+        scope.fail(
+                id.span(),
+                Code.DUPLICATE_NAME,
+                "has the same id as the step on line " + first.line(),
+                "give one of them another id");
+        return id.value() + "#" + position;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.steelyard.flow;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Ties each step to its inputs. */
+final class Wiring {
+    private final Map<String, Draft> drafts = new LinkedHashMap<>();
+
+    private Wiring(List<Draft> drafts) {
+        drafts.forEach(draft -> this.drafts.put(draft.step().id(), draft));
+    }
+
+    static List<Step> connect(List<Draft> drafts) {
+        Wiring wiring = new Wiring(drafts);
+        Map<String, List<Step.Input>> inputs = new LinkedHashMap<>();
+        Draft above = null;
+        for (Draft draft : drafts) {
+            inputs.put(draft.step().id(), wiring.inputs(draft, above));
+            above = draft;
+        }
+        for (List<String> cycle : Cycles.find(inputs)) {
+            wiring.report(cycle);
+            cycle.forEach(id -> inputs.put(id, List.of()));
+        }
+        return drafts.stream()
+                .map(draft -> draft.finish(inputs.getOrDefault(draft.step().id(), List.of())))
+                .toList();
+    }
+
+    private List<Step.Input> inputs(Draft draft, @Nullable Draft above) {
+        List<Step.Input> inputs = new ArrayList<>();
+        Span span = draft.step().span();
+        if (draft.followsAbove() && above != null) {
+            inputs.add(new Step.Input(above.step().id(), null, span));
+        } else if (draft.followsAbove()) {
+            draft.scope()
+                    .fail(
+                            span,
+                            Code.MISSING_KEY,
+                            "has no input, as there is no step above it",
+                            "start with a read or values step, or name the input with from");
+        }
+        for (Text reference : draft.references()) {
+            if (!reference.value().isEmpty()) {
+                resolve(reference, draft).ifPresent(inputs::add);
+            }
+        }
+        return inputs;
+    }
+
+    private Optional<Step.Input> resolve(Text reference, Draft reader) {
+        String written = reference.value();
+        if (drafts.containsKey(written)) {
+            return Optional.of(new Step.Input(written, null, reference.span()));
+        }
+        int dot = written.indexOf('.');
+        String id = dot < 0 ? written : written.substring(0, dot);
+        Draft source = drafts.get(id);
+        if (source != null) {
+            return output(source, written.substring(dot + 1), reference, reader.scope());
+        }
+        List<String> others = drafts.keySet().stream()
+                .filter(other -> !other.equals(reader.step().id()))
+                .toList();
+        reader.scope()
+                .fail(
+                        reference.span(),
+                        Code.UNKNOWN_STEP,
+                        "reads \"" + id + "\", which is not a step",
+                        Hints.choose(id, others, "other steps"));
+        return Optional.empty();
+    }
+
+    private static Optional<Step.Input> output(Draft source, String output, Text reference, Scope scope) {
+        String id = source.step().id();
+        Operations.Form form = source.form();
+        if (form == null) {
+            scope.failSilently();
+        } else if (form.outputs().known().contains(output)) {
+            return Optional.of(new Step.Input(id, output, reference.span()));
+        } else if (form.outputs().later().contains(output)) {
+            scope.unsupported(reference.span(), "the output \"" + reference.value() + "\"", null);
+        } else {
+            scope.fail(
+                    reference.span(),
+                    Code.UNKNOWN_STEP,
+                    "reads \"" + reference.value() + "\", but step \"" + id + "\" has no output \"" + output + "\"",
+                    form.outputs().known().isEmpty()
+                            ? "write just \"" + id + "\""
+                            : Hints.choose(output, form.outputs().known(), "named outputs"));
+        }
+        return Optional.empty();
+    }
+
+    private void report(List<String> cycle) {
+        List<Draft> members = cycle.stream().map(drafts::get).toList();
+        members.forEach(member -> member.scope().failSilently());
+        Draft first = members.get(0);
+        first.scope()
+                .fail(
+                        first.step().span(),
+                        Code.CYCLE,
+                        "depends on its own rows: " + String.join(" reads ", cycle) + " reads " + cycle.get(0),
+                        "change a from or a with; a step with no from reads the step above it");
+    }
+}

@@ -1,0 +1,127 @@
+package dev.steelyard.flow;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.io.CharStreams;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/** One parsed file, which knows where each node was written and how. */
+final class YamlFile {
+    private static final Pattern ANCHOR = Pattern.compile("(?:(?:&\\S+|!!str)(?:\\s+|$))*");
+
+    private final String name;
+    private final int[] codePoints;
+    private final Optional<Node> root;
+
+    private YamlFile(String name, String content) {
+        this.name = name;
+        this.codePoints = content.codePoints().toArray();
+        this.root = compose(name, content);
+    }
+
+    static YamlFile read(Path file) {
+        if (Files.isDirectory(file)) {
+            throw unreadable(file, "this is a folder, not a file", "name a YAML file inside it");
+        }
+        try (InputStream bytes = Files.newInputStream(file)) {
+            return new YamlFile(file.toString(), CharStreams.toString(new YamlUnicodeReader(bytes)));
+        } catch (NoSuchFileException e) {
+            throw unreadable(file, "there is no such file", "looked for " + file.toAbsolutePath());
+        } catch (AccessDeniedException e) {
+            throw unreadable(file, "this user may not read the file", "check its permissions");
+        } catch (CharacterCodingException e) {
+            throw unreadable(file, "the file is not UTF-8 text", "save it as UTF-8");
+        } catch (IOException e) {
+            throw unreadable(file, "the file cannot be read: " + e.getMessage(), null);
+        }
+    }
+
+    /** Empty if the file holds only comments and blank lines. */
+    Optional<Node> root() {
+        return root;
+    }
+
+    Span span(Node node) {
+        return span(name, node.getStartMark().orElseThrow());
+    }
+
+    static Span span(String file, Mark mark) {
+        return new Span(file, mark.getLine() + 1, mark.getColumn() + 1);
+    }
+
+    Text text(ScalarNode node) {
+        int start = node.getStartMark().orElseThrow().getIndex();
+        String written =
+                new String(codePoints, start, node.getEndMark().orElseThrow().getIndex() - start);
+        // A node's marks take in its anchor, which is no part of the scalar.
+        Matcher anchor = ANCHOR.matcher(written);
+        int skipped = anchor.lookingAt() ? anchor.end() : 0;
+        return new Text(node.getValue(), after(span(node), written.substring(0, skipped)), written.substring(skipped));
+    }
+
+    /** The position that follows some text. */
+    static Span after(Span start, String text) {
+        int lines = CharMatcher.is('\n').countIn(text);
+        int columns = text.codePointCount(text.lastIndexOf('\n') + 1, text.length());
+        return new Span(start.file(), start.line() + lines, columns + (lines == 0 ? start.column() : 1));
+    }
+
+    /** Whether nothing at all was written, as after {@code key:}. */
+    static boolean isBlank(Node node) {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().isEmpty();
+    }
+
+    private static Optional<Node> compose(String name, String content) {
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new FailsafeSchema())
+                .setCodePointLimit(Integer.MAX_VALUE)
+                // Aliases share their node and are never expanded, so their number does no harm.
+                .setMaxAliasesForCollections(Integer.MAX_VALUE)
+                // The library fails on a surrogate pair that straddles the end of its buffer.
+                .setBufferSize(content.length() + 1)
+                .build();
+        List<Node> documents = new ArrayList<>();
+        try {
+            new Compose(settings).composeAllFromString(content).forEach(documents::add);
+        } catch (YamlEngineException e) {
+            throw new InvalidFlowException(List.of(SyntaxErrors.explain(e, name, content)));
+        }
+        documents.removeIf(YamlFile::isBlank);
+        if (documents.size() > 1) {
+            throw new InvalidFlowException(
+                    span(name, documents.get(1).getStartMark().orElseThrow()),
+                    Code.BAD_YAML,
+                    "a second YAML document starts here, and a file holds only one",
+                    "remove the --- above it, or move the rest to a file of its own");
+        }
+        return documents.stream().findFirst();
+    }
+
+    private static InvalidFlowException unreadable(Path file, String message, @Nullable String hint) {
+        return new InvalidFlowException(Span.whole(file.toString()), Code.UNREADABLE_FILE, message, hint);
+    }
+}
