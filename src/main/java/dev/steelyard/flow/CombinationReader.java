@@ -16,6 +16,9 @@ final class CombinationReader {
         Settings settings = body.settings(JOIN);
         mentions.input(settings.get("with").text());
         Operation.Join.Type type = settings.choice("type", Operation.Join.Type.INNER);
+        if (body.scope().isBroken() && settings.has("type") && !settings.has("on") && !settings.has("using")) {
+            return new Operation.Broken(); // The type may be a misspelled cross, which needs neither.
+        }
         if (type != Operation.Join.Type.CROSS) {
             return new Operation.Join(type, match(settings));
         }

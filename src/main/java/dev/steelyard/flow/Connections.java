@@ -30,9 +30,9 @@ final class Connections {
     void addFile(Path path) {
         Optional<YamlFile> file = diagnostics.attempt(() -> YamlFile.read(path));
         incomplete |= file.isEmpty();
-        file.ifPresent(yaml -> yaml.root()
-                .ifPresent(
-                        root -> add(Value.root(yaml, root, Scope.secret("the connections file", diagnostics)), path)));
+        Scope scope = Scope.secret("the connections file", diagnostics);
+        file.flatMap(yaml -> yaml.root().map(root -> Value.root(yaml, root, scope)))
+                .ifPresent(root -> add(withoutHeading(root), path));
     }
 
     void add(Value mapping, Path file) {
@@ -41,8 +41,12 @@ final class Connections {
             Text name = entry.key();
             if (!entry.value().isMapping()) {
                 // The key is not quoted: it may be a stray piece of a URL or a password.
-                entry.value()
-                        .refuse("a mapping", "write each connection as in " + EXAMPLE + ", and check the indentation");
+                mapping.scope()
+                        .fail(
+                                name.span(),
+                                Code.BAD_VALUE,
+                                "has a connection with no settings under it",
+                                "write each as in " + EXAMPLE + ", and check the indentation");
                 continue;
             }
             Scope scope = Scope.secret("connection \"" + name.value() + "\"", diagnostics);
@@ -91,6 +95,14 @@ final class Connections {
         used.forEach(
                 (name, reader) -> reader.resolve(environment).ifPresent(connection -> sound.put(name, connection)));
         return sound;
+    }
+
+    /** Connections moved out of a flow often keep their heading. */
+    private static Value withoutHeading(Value root) {
+        List<Value.Entry> entries = root.entries(EXAMPLE);
+        return entries.size() == 1 && entries.get(0).key().value().equals("connections")
+                ? entries.get(0).value()
+                : root;
     }
 
     /** A URL written in place of a name may hold a password. */

@@ -60,7 +60,7 @@ public final class FlowReader {
         Node node = yaml.root()
                 .orElseThrow(() -> new InvalidFlowException(
                         Span.whole(file.toString()), Code.MISSING_KEY, "the file is empty", START));
-        Value root = Value.root(yaml, node, Scope.of("the flow", diagnostics)).called("its top level");
+        Value root = Value.root(yaml, node, Scope.of("the flow", diagnostics));
         if (!root.isMapping()) {
             String found = node instanceof SequenceNode ? "a list" : "plain text";
             throw new InvalidFlowException(

@@ -54,9 +54,9 @@ final class Scope {
         broken = true;
     }
 
-    /** Such as {@code the key "tabel"}, or just {@code a key} in a secret part. */
+    /** Such as {@code the key "tabel"}, or just {@code this key} in a secret part. */
     String mention(String noun, String text) {
-        return secret ? "a " + noun : "the " + noun + " \"" + text + "\"";
+        return secret ? "this " + noun : "the " + noun + " \"" + text + "\"";
     }
 
     boolean isSecret() {

@@ -130,7 +130,7 @@ final class Settings {
         } else {
             meant.ifPresent(excused::add);
             String hint = Hints.choose(key.value(), keys.known(), "keys");
-            scope.report(key.span(), Code.UNKNOWN_KEY, found + ", which is not known here", hint);
+            scope.report(key.span(), Code.UNKNOWN_KEY, "cannot have " + scope.mention("key", key.value()), hint);
             // Without its password or user, a connection would only add a refused login to this message.
             if (scope.isSecret()) {
                 scope.failSilently();

@@ -40,8 +40,7 @@ final class StepReader {
         List<Value.Entry> entries = item.in(Scope.of("", new Diagnostics())).entries("");
         String kind = entries.stream()
                 .map(entry -> entry.key().value())
-                .filter(key -> Operations.KEYS.known().contains(key)
-                        || Operations.KEYS.later().contains(key))
+                .filter(Operations.KEYS::defines)
                 .findFirst()
                 .orElse(NO_KIND);
         Optional<Text> given = entries.stream()
@@ -54,6 +53,10 @@ final class StepReader {
         String id = claim(wanted, position, scope);
 
         Value body = item.in(scope);
+        if (!hasShapeOfStep(body, entries, kind)) {
+            Step step = new Step(id, given.isPresent(), kind, item.span(), List.of(), null, new Operation.Broken());
+            return new Draft(step, null, false, List.of(), scope);
+        }
         Settings settings = body.settings(KEYS);
         settings.find("id").ifPresent(Value::text);
         Operations.Form form = Operations.find(kind).orElse(null);
@@ -79,6 +82,33 @@ final class StepReader {
                 .orElse(null);
         Step step = new Step(id, given.isPresent(), kind, item.span(), List.of(), at, operation);
         return new Draft(step, form, followsAbove, references, scope);
+    }
+
+    /** Reports a step that is no mapping, or whose settings stand beside its operation instead of under it. */
+    private static boolean hasShapeOfStep(Value step, List<Value.Entry> entries, String kind) {
+        if (!step.isMapping()) {
+            step.scope()
+                    .fail(
+                            step.span(),
+                            Code.BAD_VALUE,
+                            "is not of the form operation: settings",
+                            "write it like - filter: amount > 0, with a space after the colon");
+            return false;
+        }
+        for (int index = 1; index < entries.size(); index++) {
+            Value.Entry above = entries.get(index - 1);
+            Text key = entries.get(index).key();
+            if (above.key().value().equals(kind) && above.value().isBlank() && !KEYS.defines(key.value())) {
+                step.scope()
+                        .fail(
+                                key.span(),
+                                Code.BAD_YAML,
+                                "has \"" + key.value() + "\" beside \"" + kind + "\" instead of under it",
+                                "indent the settings further than the word " + kind);
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Operation operation(Operations.Form form, Settings settings, Mentions mentions) {

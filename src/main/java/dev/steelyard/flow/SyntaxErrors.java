@@ -25,6 +25,8 @@ final class SyntaxErrors {
     /** The first that applies wins. */
     private static final List<Cause> CAUSES = List.of(
             new Cause("", "‸\t|^ *\t\\s*‸", "YAML does not allow a tab here", "use spaces instead of tabs"),
+            new Cause("", "\\xA0", "this line has a no-break space, which YAML takes for text", "retype its spaces"),
+            new Cause("", "^‸```", "this is a Markdown fence, not YAML", "remove the lines that start with ```"),
             new Cause("", "\\$‸\\{", "a ${...} inside {...} or [...] needs quotes", CommaSplits.HINT),
             new Cause("flow", "[{\\[].*\\([^)]*,[^)]*‸", "YAML splits this value at a comma", CommaSplits.HINT),
             new Cause(
@@ -39,7 +41,7 @@ final class SyntaxErrors {
                     "",
                     "a backslash inside double quotes starts an escape, and this is not one",
                     "use single quotes, or double the backslash"),
-            new Cause("quoted scalar", "", "this quote is never closed", "close it, or " + QUOTE),
+            new Cause("quoted scalar", "", "this quote is never closed", "add the closing quote"),
             new Cause(
                     "",
                     "[:,\\[-]\\s*(\"[^\"]*\"|'[^']*')[\\s|>]*‸(?!$)",

@@ -28,7 +28,7 @@ record Value(YamlFile file, @Nullable Node node, String label, Span owner, Scope
     record Entry(Text key, Value value) {}
 
     static Value root(YamlFile file, Node node, Scope scope) {
-        return new Value(file, node, "its content", file.span(node), scope);
+        return new Value(file, node, "its top level", file.span(node), scope);
     }
 
     Value in(Scope other) {
@@ -69,6 +69,9 @@ record Value(YamlFile file, @Nullable Node node, String label, Span owner, Scope
             scope.fail(
                     text.span(), Code.BAD_YAML, "has a value whose leading ! YAML reads as a tag", SyntaxErrors.QUOTE);
             return new Text("", text.span());
+        }
+        if (file.isCutByComment(scalar)) {
+            scope.fail(text.span(), Code.BAD_YAML, "has a value that YAML cuts short at the #", SyntaxErrors.QUOTE);
         }
         return isBlank() ? standIn("a value", "write it after the colon; quote one that starts with # or &") : text;
     }

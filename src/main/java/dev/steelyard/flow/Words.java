@@ -13,6 +13,10 @@ record Words(List<String> known, List<String> later) {
         return new Words(List.of(known), List.of());
     }
 
+    boolean defines(String word) {
+        return known.contains(word) || later.contains(word);
+    }
+
     Words andLater(String... more) {
         return and(new Words(List.of(), List.of(more)));
     }

@@ -81,6 +81,20 @@ final class YamlFile {
         return new Text(node.getValue(), after(span(node), written.substring(0, skipped)), written.substring(skipped));
     }
 
+    /** Whether a comment starts inside SQL's quotes, as in {@code a = 'x #1'}. */
+    boolean isCutByComment(ScalarNode node) {
+        int start = node.getEndMark().orElseThrow().getIndex();
+        if (!node.isPlain() || !hasOddQuotes(node.getValue())) {
+            return false;
+        }
+        int end = start;
+        while (end < codePoints.length && codePoints[end] != '\n') {
+            end++;
+        }
+        String rest = new String(codePoints, start, end - start);
+        return rest.stripLeading().startsWith("#") && hasOddQuotes(rest);
+    }
+
     /** The position that follows some text. */
     static Span after(Span start, String text) {
         int lines = CharMatcher.is('\n').countIn(text);
@@ -93,6 +107,10 @@ final class YamlFile {
         return node instanceof ScalarNode scalar
                 && scalar.isPlain()
                 && scalar.getValue().isEmpty();
+    }
+
+    private static boolean hasOddQuotes(String text) {
+        return CharMatcher.is('\'').countIn(text) % 2 == 1;
     }
 
     private static Optional<Node> compose(String name, String content) {
