@@ -4,6 +4,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.diagnostic.Span;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -15,6 +16,9 @@ final class SyntaxErrors {
             "put the whole value in quotes, or write >- after the key and the value, indented, on" + " the next line";
     private static final String INDENT = "line up the keys of one mapping, and the dashes of one list, in one column";
 
+    /** Text pasted from a web page has these in its indentation or after a key, and YAML fails only further on. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*(?:\\w+:)?\\xA0");
+
     /** Applies if both patterns are found: one in the library's message, one in the line with ‸ at the error. */
     private record Cause(Pattern problem, Pattern line, String message, String hint) {
         Cause(String problem, String line, String message, String hint) {
@@ -25,7 +29,6 @@ final class SyntaxErrors {
     /** The first that applies wins. */
     private static final List<Cause> CAUSES = List.of(
             new Cause("", "‸\t|^ *\t\\s*‸", "YAML does not allow a tab here", "use spaces instead of tabs"),
-            new Cause("", "\\xA0", "this line has a no-break space, which YAML takes for text", "retype its spaces"),
             new Cause("", "^‸```", "this is a Markdown fence, not YAML", "remove the lines that start with ```"),
             new Cause("", "\\$‸\\{", "a ${...} inside {...} or [...] needs quotes", CommaSplits.HINT),
             new Cause("flow", "[{\\[].*\\([^)]*,[^)]*‸", "YAML splits this value at a comma", CommaSplits.HINT),
@@ -74,12 +77,22 @@ final class SyntaxErrors {
 
     static Diagnostic explain(YamlEngineException error, String file, String content) {
         if (error instanceof ReaderException reader) {
-            String before = content.substring(0, Math.max(0, content.indexOf(reader.getCodePoint())));
-            return new Diagnostic(
-                    YamlFile.after(new Span(file, 1, 1), before),
-                    Code.BAD_YAML,
+            int offset = Math.max(0, content.indexOf(reader.getCodePoint()));
+            return atOffset(
+                    file,
+                    content,
+                    offset,
                     "YAML does not allow this control character",
                     "remove it, and save the file as UTF-8");
+        }
+        Matcher space = NO_BREAK_SPACE.matcher(content);
+        if (space.find()) {
+            return atOffset(
+                    file,
+                    content,
+                    space.end() - 1,
+                    "this is a no-break space, which YAML takes for text",
+                    "retype it as a plain space");
         }
         if (!(error instanceof MarkedYamlEngineException marked)) {
             return unexplained(Span.whole(file));
@@ -97,6 +110,11 @@ final class SyntaxErrors {
                 .findFirst()
                 .map(cause -> new Diagnostic(span, Code.BAD_YAML, cause.message(), cause.hint()))
                 .orElseGet(() -> unexplained(span));
+    }
+
+    private static Diagnostic atOffset(String file, String content, int offset, String message, String hint) {
+        Span span = YamlFile.after(new Span(file, 1, 1), content.substring(0, offset));
+        return new Diagnostic(span, Code.BAD_YAML, message, hint);
     }
 
     private static Diagnostic unexplained(Span span) {

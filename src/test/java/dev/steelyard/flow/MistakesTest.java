@@ -95,7 +95,7 @@ class MistakesTest {
             a: 1⏎---⏎b: 2 ¦ 3:1 BAD_YAML ¦ second YAML document
             steps:⏎⇥- filter: a ¦ 2:1 BAD_YAML ¦ instead of tabs
             ```yaml⏎steps: ¦ 1:1 BAD_YAML ¦ Markdown fence
-            a: 1⏎b:\u00a02⏎c: 3 ¦ 2:1 BAD_YAML ¦ no-break space
+            a:\u00a01⏎b: 2 ¦ 1:3 BAD_YAML ¦ no-break space
             a: 1⏎b: x\u0007y ¦ 2:5 BAD_YAML ¦ control character
             a:⏎    b: 1⏎  c: 2 ¦ 3:3 BAD_YAML ¦ line up
             filter: "a b" > 1 ¦ 1:17 BAD_YAML ¦ >-
