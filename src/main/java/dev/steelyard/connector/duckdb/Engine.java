@@ -1,0 +1,52 @@
+package dev.steelyard.connector.duckdb;
+
+import com.sun.management.OperatingSystemMXBean;
+import dev.steelyard.connector.jdbc.Faults;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Site;
+import java.lang.management.ManagementFactory;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import org.duckdb.DuckDBDriver;
+
+/** Starts the embedded engine. Each call gives a new, empty database. */
+public final class Engine {
+    private static final long MOST_MEMORY_BYTES = 4L << 30;
+
+    private Engine() {}
+
+    public static Site open(Dialect dialect) {
+        SpillFolder spill = SpillFolder.create();
+        try {
+            Session session = connect(spill);
+            return session.open(dialect, List.of(), exact -> {
+                JavaFunctions.register(session);
+                return new EngineSite(session, exact, spill);
+            });
+        } catch (RuntimeException | LinkageError e) {
+            spill.delete();
+            throw e;
+        }
+    }
+
+    private static Session connect(SpillFolder spill) {
+        long physicalBytes =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        Properties settings = new Properties();
+        settings.put("autoinstall_known_extensions", "false");
+        settings.put("autoload_known_extensions", "false");
+        settings.put("memory_limit", Math.min(physicalBytes / 4, MOST_MEMORY_BYTES) + "B");
+        settings.put("temp_directory", spill.path().toString());
+        settings.put("preserve_insertion_order", "false");
+        // The driver's other way to stream, by chunks, takes an error in the middle of a result for its end.
+        settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        Faults faults = new EngineFaults();
+        try {
+            return new Session(Site.ENGINE, new DuckDBDriver().connect("jdbc:duckdb:", settings), faults);
+        } catch (SQLException e) {
+            throw faults.ofStatement(Site.ENGINE, e);
+        }
+    }
+}

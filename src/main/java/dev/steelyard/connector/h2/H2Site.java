@@ -1,0 +1,76 @@
+package dev.steelyard.connector.h2;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.JdbcSite;
+import dev.steelyard.connector.jdbc.Meter;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.connector.jdbc.ValueReader;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Moved;
+import dev.steelyard.site.Progress;
+import dev.steelyard.site.RowSink;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Moves rows through JDBC. H2 keeps a large result of a database on disk in a temporary file, not on the heap. */
+final class H2Site extends JdbcSite {
+    H2Site(Session session, Dialect dialect, String identity) {
+        super(session, dialect, identity, new H2Catalog(session, dialect));
+    }
+
+    @Override
+    public Moved read(String query, List<Field> fields, RowSink sink, Progress progress) {
+        return ValueReader.read(
+                session, query, fields, (field, jdbcType) -> reader(field), new Meter(session, fields, sink, progress));
+    }
+
+    @Override
+    public Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
+        String sql = "insert into " + spelled(table) + " (" + columnList(fields) + ") values ("
+                + String.join(", ", Collections.nCopies(fields.size(), "?")) + ")";
+        return session.run(connection -> {
+            try (PreparedStatement insert = session.watch(connection.prepareStatement(sql))) {
+                InsertSink sink = new InsertSink(session, fields, insert);
+                Moved moved = source.apply(sink);
+                sink.flush();
+                return moved;
+            }
+        });
+    }
+
+    private ValueReader reader(Field field) {
+        ValueReader standard = ValueReader.standard(field.type().kind());
+        return switch (field.type().kind()) {
+            case ARRAY ->
+                ValueReader.ofClass(
+                        String[].class, (elements, sink) -> ValueReader.putText(ArrayText.format(elements), sink));
+            case NUMERIC ->
+                ValueReader.of((row, column) -> finite(field, row, column), (value, sink) -> sink.putDecimal(value));
+            case TIMESTAMP, TIMESTAMPTZ ->
+                (row, column, sink) -> {
+                    try {
+                        standard.copy(row, column, sink);
+                    } catch (ArithmeticException e) {
+                        throw session.refusal(field, "holds a timestamp that is out of range");
+                    }
+                };
+            default -> standard;
+        };
+    }
+
+    private @Nullable BigDecimal finite(Field field, ResultSet row, int column) throws SQLException {
+        try {
+            return row.getBigDecimal(column);
+        } catch (SQLDataException e) {
+            throw session.refusal(field, "holds NaN or an infinity, which an exact number cannot be");
+        }
+    }
+}

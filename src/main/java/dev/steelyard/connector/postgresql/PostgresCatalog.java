@@ -1,0 +1,142 @@
+package dev.steelyard.connector.postgresql;
+
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Catalog;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads {@code pg_catalog}, which unlike the information schema shows all of a table to a user who may only read it. */
+final class PostgresCatalog implements Catalog {
+    /** A foreign key with an action is a trigger too: writing the parent changes the child. */
+    private static final String RELATION = """
+            with recursive tree(oid) as (
+              select to_regclass(?)::oid
+              union select inhrelid from pg_inherits join tree on inhparent = tree.oid)
+            select n.nspname as schema,
+              c.relkind in ('v', 'm', 'f') or c.relhasrules or c.relrowsecurity as indirect,
+              c.relkind = 'p'
+                or exists (select from pg_inherits where c.oid in (inhrelid, inhparent))
+                or exists (select from pg_trigger where tgrelid = c.oid and not tgisinternal)
+                or exists (select from pg_constraint where contype = 'f' and c.oid in (conrelid, confrelid)
+                  and (confdeltype not in ('a', 'r') or confupdtype not in ('a', 'r'))) as entangled,
+              c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid) as inherited,
+              case when c.relkind in ('v', 'f') then c.reltuples::float8 else (
+                select coalesce(sum(case
+                  when part.reltuples >= 0 and part.relpages > 0 then part.reltuples::float8
+                  else round(pg_relation_size(part.oid)::float8 / (
+                    select 28 + sum(case when attlen > 0 then attlen else 16 end)
+                    from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)) end), 0)
+                from pg_class part where part.oid = any (array(select oid from tree)) and part.relkind <> 'p') end as rows
+            from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where c.oid = to_regclass(?) and c.relkind in ('r', 'p', 'v', 'm', 'f')
+            """;
+
+    private static final String INDEXES = """
+            select i.indisunique and i.indimmediate as is_unique,
+              array(select a.attname::text
+                from unnest(i.indkey) with ordinality k(number, place)
+                join pg_attribute a on a.attrelid = i.indrelid and a.attnum = k.number
+                where k.place <= i.indnkeyatts order by k.place) as columns
+            from pg_index i
+            where i.indrelid = to_regclass(?) and i.indisvalid and i.indpred is null and i.indexprs is null
+            order by i.indisprimary desc, i.indexrelid
+            """;
+
+    /** Each partition of a child has a copy of the child's key, which is left out. */
+    private static final String REFERENCES = """
+            select k.conname as name, n.nspname as schema, c.relname as child,
+              array(select a.attname::text from unnest(k.conkey) with ordinality u(number, place)
+                join pg_attribute a on a.attrelid = k.conrelid and a.attnum = u.number
+                order by u.place) as child_columns,
+              array(select a.attname::text from unnest(k.confkey) with ordinality u(number, place)
+                join pg_attribute a on a.attrelid = k.confrelid and a.attnum = u.number
+                order by u.place) as parent_columns
+            from pg_constraint k join pg_class c on c.oid = k.conrelid join pg_namespace n on n.oid = c.relnamespace
+            where k.contype = 'f' and k.confrelid = to_regclass(?) and k.conrelid <> k.confrelid
+              and not exists (select from pg_constraint p where p.oid = k.conparentid and p.confrelid = k.confrelid)
+            order by n.nspname, c.relname, k.conname
+            """;
+
+    private final Session session;
+    private final PostgresColumns columns;
+
+    PostgresCatalog(Session session, Dialect dialect) {
+        this.session = session;
+        this.columns = new PostgresColumns(session, dialect);
+    }
+
+    @Override
+    public List<String> searchPath() {
+        return session.names("select unnest(current_schemas(false)) as name");
+    }
+
+    @Override
+    public List<String> schemas() {
+        return session.names(
+                "select nspname as name from pg_namespace where nspname !~ '^pg_(toast|temp_)' order by 1");
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return session.names("""
+                select relname as name from pg_class c join pg_namespace n on n.oid = c.relnamespace
+                where nspname = ? and relkind in ('r', 'p', 'v', 'm', 'f') order by 1
+                """, schema);
+    }
+
+    @Override
+    public Table table(TableName name) {
+        String id = Stream.of(name.schema(), name.name())
+                .filter(Objects::nonNull)
+                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+                .collect(Collectors.joining("."));
+        List<List<Row>> results = session.queries(
+                String.join(";", RELATION, PostgresColumns.OF_TABLE, INDEXES, REFERENCES), id, id, id, id, id);
+        Row relation = results.get(0).stream().findFirst().orElseThrow(() -> session.missing(name));
+        TableName found = new TableName(relation.text("schema"), name.name());
+        double rows = relation.number("rows").doubleValue();
+        // The indexes of a table with heirs do not cover the heirs' rows, which a query of it includes.
+        List<Row> indexes = relation.is("inherited") ? List.of() : results.get(2);
+        return new Table(
+                found,
+                relation.is("indirect")
+                        ? Table.Form.INDIRECT
+                        : relation.is("entangled") ? Table.Form.ENTANGLED : Table.Form.PLAIN,
+                results.get(1).stream().map(row -> columns.ofTable(row, rows)).toList(),
+                columnsOf(indexes.stream().filter(index -> index.is("is_unique"))),
+                columnsOf(indexes.stream()),
+                results.get(3).stream().map(key -> foreignKey(key, found)).toList(),
+                rows);
+    }
+
+    @Override
+    public List<Column> describe(String query) {
+        return columns.ofQuery(query);
+    }
+
+    @Override
+    public boolean mayCreateIn(String schema) {
+        return !session.query("""
+                select nspname from pg_namespace
+                where nspname = ? and has_schema_privilege(oid, 'create')
+                  and current_setting('transaction_read_only') = 'off'
+                """, schema).isEmpty();
+    }
+
+    private static List<List<String>> columnsOf(Stream<Row> indexes) {
+        return indexes.map(index -> index.texts("columns")).distinct().toList();
+    }
+
+    private static ForeignKey foreignKey(Row key, TableName parent) {
+        TableName child = new TableName(key.text("schema"), key.text("child"));
+        return new ForeignKey(key.text("name"), child, key.texts("child_columns"), parent, key.texts("parent_columns"));
+    }
+}

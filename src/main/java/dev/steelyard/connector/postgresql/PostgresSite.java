@@ -1,0 +1,131 @@
+package dev.steelyard.connector.postgresql;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.JdbcSite;
+import dev.steelyard.connector.jdbc.Meter;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Moved;
+import dev.steelyard.site.Progress;
+import dev.steelyard.site.RowSink;
+import dev.steelyard.site.Site;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/** Moves rows with binary COPY, and leaves the connection usable however one ends. */
+final class PostgresSite extends JdbcSite {
+    private final PGConnection connection;
+
+    PostgresSite(Session session, Dialect dialect, String identity) {
+        super(session, dialect, identity, new PostgresCatalog(session, dialect));
+        this.connection = session.run(open -> open.unwrap(PGConnection.class));
+    }
+
+    @Override
+    public Moved read(String query, List<Field> fields, RowSink sink, Progress progress) {
+        Meter meter = new Meter(session, fields, sink, progress);
+        copyOut(query, fields, new CopyDecoder(session, fields, meter)::decode);
+        return meter.moved();
+    }
+
+    @Override
+    public Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
+        return copyIn(table, fields, buffer -> source.apply(new CopyEncoder(session, fields, buffer)));
+    }
+
+    @Override
+    public Moved pull(
+            Site from, String query, List<Field> read, TableName table, List<Field> loaded, Progress progress) {
+        if (from == this || !(from instanceof PostgresSite peer)) {
+            return super.pull(from, query, read, table, loaded, progress);
+        }
+        return copyIn(table, loaded, buffer -> {
+            CopyRelay relay = new CopyRelay(session, read, buffer, progress);
+            peer.copyOut(query, read, relay::pass);
+            return relay.moved();
+        });
+    }
+
+    @Override
+    public void cancel() {
+        super.cancel();
+        try {
+            connection.cancelQuery(); // A COPY has no JDBC statement to cancel.
+        } catch (SQLException e) {
+            // The connection is closed, so nothing runs on it.
+        }
+    }
+
+    /** Gives the consumer each row, positioned at its first value. */
+    private void copyOut(String query, List<Field> fields, Consumer<ByteBuffer> consumer) {
+        session.run(open -> {
+            CopyOut copy = connection.getCopyAPI().copyOut("copy (\n" + query + "\n) to stdout (format binary)");
+            try {
+                if (copy.getFieldCount() != fields.size()) {
+                    throw new IllegalArgumentException(
+                            "the query has " + copy.getFieldCount() + " columns for " + fields);
+                }
+                // The server sends one row in each message, and the header in front of the first.
+                int start = CopyBuffer.HEADER_BYTES;
+                for (byte[] message = copy.readFromCopy(); message != null; message = copy.readFromCopy()) {
+                    session.stopIfCancelled();
+                    ByteBuffer row = ByteBuffer.wrap(message).position(start);
+                    if (row.getShort() != CopyBuffer.TRAILER) {
+                        consumer.accept(row);
+                    }
+                    start = 0;
+                }
+                return copy.getHandledRowCount();
+            } finally {
+                abandon(copy);
+            }
+        });
+    }
+
+    private Moved copyIn(TableName table, List<Field> fields, Function<CopyBuffer, Moved> writer) {
+        String sql = "copy " + spelled(table) + " (" + columnList(fields) + ") from stdin (format binary)";
+        return session.run(open -> {
+            CopyIn copy = connection.getCopyAPI().copyIn(sql);
+            try {
+                CopyBuffer buffer = new CopyBuffer(copy, fields.size());
+                Moved moved = writer.apply(buffer);
+                session.stopIfCancelled();
+                buffer.finish();
+                return moved;
+            } finally {
+                abandon(copy);
+            }
+        });
+    }
+
+    /** The driver's own cancelCopy leaves the unread rows in the socket, where the next statement would meet them. */
+    private void abandon(CopyOut copy) {
+        try {
+            if (copy.isActive()) {
+                connection.cancelQuery();
+            }
+            while (copy.isActive()) {
+                copy.readFromCopy();
+            }
+        } catch (SQLException e) {
+            // This is the cancellation, or follows from the failure that is already on its way to the caller.
+        }
+    }
+
+    private static void abandon(CopyIn copy) {
+        try {
+            if (copy.isActive()) {
+                copy.cancelCopy();
+            }
+        } catch (SQLException e) {
+            // This follows from the failure that is already on its way to the caller.
+        }
+    }
+}
