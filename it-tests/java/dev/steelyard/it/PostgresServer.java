@@ -80,7 +80,7 @@ public final class PostgresServer {
     }
 
     /** A loopback port on which nothing listens. */
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

@@ -34,7 +34,9 @@ final class EngineSite extends JdbcSite {
     @Override
     public Moved read(String query, List<Field> fields, RowSink sink, Progress progress) {
         Meter meter = new Meter(session, fields, sink, progress);
-        return withRealError(query, () -> ValueReader.read(session, query, fields, new EngineValues(session), meter));
+        String encoded = EngineValues.withTextAsBytes(query, fields);
+        return withRealError(
+                encoded, () -> ValueReader.read(session, encoded, fields, new EngineValues(session), meter));
     }
 
     @Override

@@ -6,21 +6,40 @@ import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.connector.jdbc.ValueReader;
 import dev.steelyard.site.RowSink;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /** Reads the values that DuckDB holds in a form of its own, or that its driver would change. */
 final class EngineValues implements ValueReader.Chooser {
     private static final long MICROSECONDS_PER_DAY = 86_400_000_000L;
 
+    private static final Set<Kind> TEXT_KINDS = Set.of(Kind.TEXT, Kind.ARRAY, Kind.OTHER, Kind.NULL, Kind.NUMERIC);
+
     private final Session session;
 
     EngineValues(Session session) {
         this.session = session;
+    }
+
+    /** The driver takes five times as long to make a String as to hand over its bytes, which are all that a sink wants. */
+    static String withTextAsBytes(String query, List<Field> fields) {
+        List<String> names = new ArrayList<>();
+        List<String> values = new ArrayList<>();
+        for (Field field : fields) {
+            String name = "c" + names.size();
+            names.add(name);
+            values.add(TEXT_KINDS.contains(field.type().kind()) ? "encode(cast(" + name + " as varchar))" : name);
+        }
+        return "select " + String.join(", ", values) + " from (\n" + query + "\n) as result(" + String.join(", ", names)
+                + ")";
     }
 
     @Override
@@ -29,7 +48,7 @@ final class EngineValues implements ValueReader.Chooser {
         return switch (kind) {
             case SMALLINT, INTEGER, BIGINT -> integer(field, jdbcType);
             case NUMERIC ->
-                ValueReader.of(ResultSet::getString, (digits, sink) -> sink.putDecimal(number(field, digits)));
+                ValueReader.of(ResultSet::getBytes, (digits, sink) -> sink.putDecimal(number(field, digits)));
             // Asked for a LocalDate by its class, the driver goes through a calendar that has no 1582-10-10.
             case DATE ->
                 ValueReader.of(
@@ -38,7 +57,7 @@ final class EngineValues implements ValueReader.Chooser {
             case TIME -> EngineValues::time;
             case TIMESTAMP, TIMESTAMPTZ ->
                 (row, column, sink) -> ValueReader.putLong(row, widened(row.getLong(column), Long.MAX_VALUE), sink);
-            default -> ValueReader.standard(kind);
+            default -> ValueReader.standard(TEXT_KINDS.contains(kind) ? Kind.BYTES : kind);
         };
     }
 
@@ -60,9 +79,9 @@ final class EngineValues implements ValueReader.Chooser {
         }
     }
 
-    private BigDecimal number(Field field, String digits) {
+    private BigDecimal number(Field field, byte[] digits) {
         try {
-            return new BigDecimal(digits);
+            return new BigDecimal(new String(digits, StandardCharsets.UTF_8));
         } catch (NumberFormatException e) {
             throw session.refusal(field, "holds something other than a finite number");
         }

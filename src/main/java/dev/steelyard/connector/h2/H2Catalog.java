@@ -131,14 +131,13 @@ final class H2Catalog implements Catalog {
         });
     }
 
+    /** The right to ALTER ANY SCHEMA is not counted, since only an administrator can see who has it. */
     @Override
     public boolean mayCreateIn(String schema) {
         return !session.query("""
                 SELECT 1 FROM INFORMATION_SCHEMA.SCHEMATA
                 WHERE SCHEMA_NAME = ? AND NOT READONLY() AND (SCHEMA_OWNER = CURRENT_USER
-                  OR EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN)
-                  OR EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.RIGHTS
-                    WHERE GRANTEE = CURRENT_USER AND RIGHTS LIKE '%ALTER ANY SCHEMA%'))
+                  OR EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN))
                 """, schema).isEmpty();
     }
 

@@ -111,7 +111,7 @@ final class Numerics {
     /** Writes the length and the value, whose scale becomes its display scale. */
     static void write(BigDecimal value, ByteBuffer out) {
         int scale = Math.max(0, value.scale());
-        BigDecimal unscaled = value.movePointRight(scale);
+        BigDecimal unscaled = value.setScale(scale, RoundingMode.UNNECESSARY).scaleByPowerOfTen(scale);
         if (unscaled.precision() <= LONG_DIGITS) {
             write(unscaled.longValue(), scale, out);
             return;
