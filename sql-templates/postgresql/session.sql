@@ -5,3 +5,5 @@ set standard_conforming_strings = on;
 set datestyle = 'ISO, YMD';
 set intervalstyle = postgres;
 set extra_float_digits = 3;
+-- A trigger's notice for each row would pile up unread during a COPY.
+set client_min_messages = error;

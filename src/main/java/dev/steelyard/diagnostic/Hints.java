@@ -2,6 +2,7 @@ package dev.steelyard.diagnostic;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -21,10 +22,12 @@ public final class Hints {
     }
 
     public static Optional<String> closest(String wrong, Collection<String> choices) {
-        int tolerated = wrong.length() <= 3 ? 1 : Math.max(2, wrong.length() / 3);
+        int tolerated = wrong.length() <= 3 ? wrong.length() / 2 : Math.max(2, wrong.length() / 3);
         return choices.stream()
                 .filter(choice -> distance(wrong, choice) <= tolerated)
                 .min(Comparator.comparingInt((String choice) -> distance(wrong, choice))
+                        // Two swapped letters count as two edits, but are the likelier slip.
+                        .thenComparing(choice -> !letters(choice).equals(letters(wrong)))
                         .thenComparing(Comparator.naturalOrder()));
     }
 
@@ -39,5 +42,9 @@ public final class Hints {
 
     private static int distance(String a, String b) {
         return LevenshteinDistance.getDefaultInstance().apply(a.toLowerCase(Locale.ROOT), b.toLowerCase(Locale.ROOT));
+    }
+
+    private static List<Integer> letters(String word) {
+        return word.chars().sorted().boxed().toList();
     }
 }

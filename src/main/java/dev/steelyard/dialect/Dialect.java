@@ -91,6 +91,11 @@ public final class Dialect {
         return new Dialect(this, found);
     }
 
+    /** This dialect with no regard to the database's settings, for SQL whose meaning is the database's own. */
+    public Dialect whole() {
+        return new Dialect(this, List.of());
+    }
+
     /** Why this database cannot do the operation exactly, if it cannot. */
     public Optional<String> refusal(String function, List<DataType> arguments, DataType result) {
         if (functions.find(function, arguments, result).isEmpty()) {
@@ -140,6 +145,19 @@ public final class Dialect {
         return converted("read.", column, stored);
     }
 
+    public boolean readsAsStored(Column column) {
+        return entry("read." + column.family()).isEmpty();
+    }
+
+    public boolean writesAsGiven(Column column) {
+        return entry("write." + column.family()).isEmpty();
+    }
+
+    /** What a script for this database's own client starts with. */
+    public Optional<String> scriptHeader() {
+        return entry("script.header");
+    }
+
     /** Turns the language's value into what the column accepts. */
     public Sql write(Column column, Sql value) {
         return converted("write.", column, value);
@@ -148,7 +166,9 @@ public final class Dialect {
     /** A value of a type that is neither text nor a plain number, from its usual text. Bytes are in hexadecimal. */
     public Sql literal(DataType type, String value) {
         String spelled = entry("literal." + type.kind().label()).orElse("cast({0} as {type})");
-        return new Spelling(spelled, this::typeName).fill(List.of(string(value)), List.of(type), type);
+        return Sql.atom(new Spelling(spelled, this::typeName)
+                .fill(List.of(string(value)), List.of(type), type)
+                .text());
     }
 
     public Sql string(String value) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** The entries of one dialect file, every key of which is known. */
 record DialectFile(String origin, Map<String, String> entries) {
     private static final Pattern KEYS = Pattern.compile(
-            "extends|title|jooq|identifier\\.(case|max-bytes|reserved)"
+            "extends|title|jooq|script\\.header|identifier\\.(case|max-bytes|reserved)"
                     + "|(type|literal|native|read|write|create)\\.[\\w-]+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
 
     static DialectFile parse(String origin, String text) {

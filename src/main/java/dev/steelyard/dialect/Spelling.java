@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 /** An entry of a dialect file: SQL with holes for the arguments and for facts about their types. */
 public final class Spelling {
     private static final Pattern HOLE = Pattern.compile(
-            "\\{(?:(?<argument>\\d)|(?<rest>\\d)\\.\\.\\.|(?:(?<of>\\d)\\.)?(?<fact>type|precision|scale|whole)(?<plus>\\+\\d+)?|(?<name>[^{}]*))}");
+            "\\{(?:(?<argument>\\d)|(?<rest>\\d)\\.\\.\\.|(?:(?<of>\\d)\\.)?(?<fact>type|precision|scale|whole)(?<plus>\\+\\d+)?|(?<name>[\\w.+]*))}");
     private static final Pattern OPENS = Pattern.compile("(^|[(,]|\\b(when|then|else))\\s*$");
     private static final Pattern CLOSES = Pattern.compile("\\s*($|[),]|(as|when|then|else|end)\\b)");
 

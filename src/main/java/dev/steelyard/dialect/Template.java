@@ -39,6 +39,19 @@ record Template(String origin, String text) {
             used.add(part);
             return "{" + (used.size() - 1) + "}";
         });
-        return used.isEmpty() ? statement : jooq.renderInlined(DSL.sql(numbered, used.toArray(QueryPart[]::new)));
+        if (used.isEmpty()) {
+            return statement;
+        }
+        QueryPart[] values = used.toArray(QueryPart[]::new);
+        String filled = jooq.renderInlined(DSL.sql(numbered, values));
+        if (!statement.contains("$$")) {
+            return filled;
+        }
+        // A user's text inside a DO block must not be able to end it.
+        String tag = "$do$";
+        for (int number = 2; filled.contains(tag); number++) {
+            tag = "$do" + number + "$";
+        }
+        return jooq.renderInlined(DSL.sql(numbered.replace("$$", tag), values));
     }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A flow as its file describes it.
@@ -29,5 +30,20 @@ public record Flow(
 
     public Optional<Step> step(String id) {
         return steps.stream().filter(step -> step.id().equals(id)).findFirst();
+    }
+
+    /** The places that pins and preferences name. */
+    public Stream<String> places() {
+        Stream<Text> pins = steps.stream().flatMap(step -> Stream.ofNullable(step.at()));
+        return Stream.concat(pins, optimize.prefer().values().stream().flatMap(List::stream))
+                .map(Text::value)
+                .distinct();
+    }
+
+    public Stream<Write> writes() {
+        return steps.stream()
+                .map(Step::operation)
+                .filter(Write.class::isInstance)
+                .map(Write.class::cast);
     }
 }

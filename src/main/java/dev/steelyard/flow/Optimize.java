@@ -12,4 +12,8 @@ import java.util.Map;
  */
 public record Optimize(PlanKind plan, Map<String, List<Text>> prefer, List<Text> avoid, List<Text> stopAt) {
     public static final Optimize DEFAULT = new Optimize(PlanKind.BALANCED, Map.of(), List.of(), List.of());
+
+    public boolean stopsAt(Step step) {
+        return stopAt.stream().anyMatch(id -> id.value().equals(step.id()));
+    }
 }

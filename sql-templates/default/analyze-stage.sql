@@ -1,0 +1,1 @@
+-- Gathers statistics on {stage}, for databases that do not as it fills.

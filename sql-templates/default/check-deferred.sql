@@ -1,0 +1,1 @@
+-- Runs before any site commits, for databases that can defer a constraint.

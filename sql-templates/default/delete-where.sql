@@ -1,0 +1,2 @@
+delete from {target} t
+where {covered};

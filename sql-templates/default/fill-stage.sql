@@ -1,0 +1,2 @@
+insert into {stage}
+{rows};

@@ -1,0 +1,1 @@
+-- Keeps {table} readable under this run's snapshot, for databases in which a snapshot alone does not.

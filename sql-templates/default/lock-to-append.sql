@@ -1,0 +1,1 @@
+-- Locks {table} against changes of its definition.

@@ -1,0 +1,1 @@
+-- Locks {table} against other writers, but not against readers.

@@ -1,0 +1,1 @@
+-- How long to wait for a lock. It runs before init_sql, which can choose another time.

@@ -1,0 +1,3 @@
+select error(message) from (
+{message}
+);

@@ -1,0 +1,3 @@
+select signal('45000', message) from (
+{message}
+) found;

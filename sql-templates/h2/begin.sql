@@ -1,0 +1,2 @@
+set session characteristics as transaction isolation level snapshot;
+set autocommit off;

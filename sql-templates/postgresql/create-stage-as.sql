@@ -1,0 +1,3 @@
+-- Unlike INSERT ... SELECT, this gets parallel workers.
+create {persistence} table {stage} as
+{rows};

@@ -1,0 +1,1 @@
+create {persistence} table {stage} ({columns});

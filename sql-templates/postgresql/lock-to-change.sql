@@ -1,0 +1,1 @@
+lock table {table} in share row exclusive mode;

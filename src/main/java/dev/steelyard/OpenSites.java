@@ -1,0 +1,145 @@
+package dev.steelyard;
+
+import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.lowering.Sites;
+import dev.steelyard.algebra.lowering.Tables;
+import dev.steelyard.connector.h2.H2Connector;
+import dev.steelyard.connector.postgresql.PostgresConnector;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Dialects;
+import dev.steelyard.dialect.SqlText;
+import dev.steelyard.flow.Connection;
+import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.Name;
+import dev.steelyard.site.Address;
+import dev.steelyard.site.Connector;
+import dev.steelyard.site.Site;
+import dev.steelyard.site.SiteException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The sites of one command. Each connection is opened when first asked for, and two that reach one database share it. */
+final class OpenSites implements Sites, AutoCloseable {
+    private static final List<Connector> CONNECTORS = List.of(new PostgresConnector(), new H2Connector());
+
+    private final Flow flow;
+    private final Dialects dialects;
+    private final Diagnostics diagnostics;
+    private final Map<String, Optional<Site>> byConnection = new LinkedHashMap<>();
+    private final Map<String, Site> byIdentity = new ConcurrentHashMap<>();
+    private final Map<Site, List<String>> openings = new HashMap<>();
+
+    OpenSites(Flow flow, Dialects dialects, Diagnostics diagnostics) {
+        this.flow = flow;
+        this.dialects = dialects;
+        this.diagnostics = diagnostics;
+    }
+
+    @Override
+    public Site open(String connection) {
+        return find(connection).orElseThrow(InvalidFlowException::alreadyReported);
+    }
+
+    Optional<Site> find(String name) {
+        return byConnection.computeIfAbsent(
+                name,
+                unopened -> Optional.ofNullable(flow.connections().get(name))
+                        .flatMap(connection -> diagnostics.attempt(() -> connect(connection))));
+    }
+
+    /** The site of a connection, unless nothing has needed it. */
+    Optional<Site> ifOpen(String name) {
+        return byConnection.getOrDefault(name, Optional.empty());
+    }
+
+    /** The statements that a connection to the site starts with, after the dialect's own. */
+    List<String> opening(Site site) {
+        return openings.getOrDefault(site, List.of());
+    }
+
+    Map<Site, String> stagingSchemas(Collection<Site> staging) {
+        Map<Site, String> schemas = new HashMap<>();
+        for (Connection connection : flow.connections().values()) {
+            Name schema = connection.stagingSchema();
+            Optional<Site> site = ifOpen(connection.name()).filter(staging::contains);
+            if (schema != null && site.isPresent()) {
+                diagnostics
+                        .attempt(() -> Misuse.at(
+                                schema.span(),
+                                "the staging_schema of \"" + connection.name() + "\"",
+                                () -> Tables.schema(site.get(), schema)))
+                        .ifPresent(found -> schemas.putIfAbsent(site.get(), found));
+            }
+        }
+        return schemas;
+    }
+
+    void cancel() {
+        byIdentity.values().forEach(Site::cancel);
+    }
+
+    @Override
+    public void close() {
+        byIdentity.values().forEach(Site::close);
+    }
+
+    private Site connect(Connection connection) {
+        String subject = "the connection \"" + connection.name() + "\"";
+        Connector connector = CONNECTORS.stream()
+                .filter(candidate -> candidate.accepts(connection.url()))
+                .findFirst()
+                .orElseThrow(() -> new InvalidFlowException(
+                        connection.span(),
+                        Code.UNSUPPORTED,
+                        subject + " has a url of a kind that is not supported in this release",
+                        "it starts with jdbc:postgresql://, postgresql:// or jdbc:h2:"));
+        Dialect dialect = dialects.get(connector.dialectName());
+        List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
+        Optional.ofNullable(connection.initSql()).ifPresent(sql -> opening.addAll(SqlText.statements(sql.value())));
+        try {
+            Site site = connector.open(
+                    new Address(
+                            connection.name(),
+                            connection.url(),
+                            connection.user(),
+                            connection.password(),
+                            connection.properties(),
+                            connection.folder(),
+                            opening,
+                            createsTables(connection)),
+                    dialect);
+            Site same = byIdentity.putIfAbsent(site.identity(), site);
+            if (same != null) {
+                site.close();
+                return same;
+            }
+            openings.put(site, opening);
+            return site;
+        } catch (SiteException e) {
+            boolean passing = e.fault() == SiteException.Fault.PASSING;
+            throw new InvalidFlowException(
+                    connection.span(),
+                    passing ? Code.SERVER_UNAVAILABLE : Code.CONNECTION_REFUSED,
+                    subject + " cannot be opened: " + e.getMessage(),
+                    switch (e.fault()) {
+                        case PASSING -> "check that the database is running, and the host and port in its url";
+                        case REFUSED -> "check its url, user and password";
+                        case LASTING -> "check its init_sql and properties";
+                    });
+        }
+    }
+
+    private boolean createsTables(Connection connection) {
+        return flow.writes()
+                .anyMatch(write -> write.create() && write.connection().value().equals(connection.name()));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.steelyard;
+
+import dev.steelyard.dialect.Dialects;
+import dev.steelyard.flow.PlanKind;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow file and what to change about it.
+ *
+ * @param plan overrides the flow's own
+ * @param strict whether a preference that gives way is a mistake
+ * @param now stands for {@code current_timestamp}, in place of the clock
+ */
+public record Request(
+        Path flow,
+        @Nullable Path connections,
+        Map<String, String> parameters,
+        @Nullable PlanKind plan,
+        boolean strict,
+        @Nullable Instant now,
+        Dialects dialects,
+        Map<String, String> environment) {}

@@ -1,0 +1,198 @@
+package dev.steelyard;
+
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.expression.Casts;
+import dev.steelyard.algebra.expression.Constants;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.lowering.Lowering;
+import dev.steelyard.algebra.lowering.Parameters;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Field;
+import dev.steelyard.connector.duckdb.Engine;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import dev.steelyard.dialect.Dialects;
+import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.FlowReader;
+import dev.steelyard.flow.PlanKind;
+import dev.steelyard.flow.Step;
+import dev.steelyard.place.Placement;
+import dev.steelyard.plan.Plan;
+import dev.steelyard.plan.Planner;
+import dev.steelyard.plan.Script;
+import dev.steelyard.plan.Settings;
+import dev.steelyard.rewrite.Rewriter;
+import dev.steelyard.run.Comparer;
+import dev.steelyard.run.Comparison;
+import dev.steelyard.run.Listener;
+import dev.steelyard.run.Outcome;
+import dev.steelyard.run.Runner;
+import dev.steelyard.site.RowSink;
+import dev.steelyard.site.Site;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One command on one flow. Its methods throw {@link InvalidFlowException} before anything runs, and {@link RunFailure}
+ * after. Closing it rolls back whatever is uncommitted.
+ */
+public final class Steelyard implements AutoCloseable {
+    private final Request request;
+    private final Diagnostics diagnostics = new Diagnostics();
+    private final Flow flow;
+    private final OpenSites sites;
+    private final LazyEngine engine;
+    private final Instant now;
+    private final String runTag = HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 10);
+
+    public Steelyard(Request request) {
+        this.request = request;
+        this.flow = FlowReader.read(request.flow(), request.connections(), request.environment(), diagnostics);
+        this.sites = new OpenSites(flow, request.dialects(), diagnostics);
+        this.engine = new LazyEngine(request.dialects());
+        this.now = Objects.requireNonNullElseGet(request.now(), Instant::now).truncatedTo(ChronoUnit.MICROS);
+    }
+
+    public String flowName() {
+        return flow.name();
+    }
+
+    public String runId() {
+        return DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss", Locale.ROOT)
+                        .withZone(ZoneOffset.UTC)
+                        .format(now) + "-" + runTag;
+    }
+
+    /** The plan that {@link #run} would execute. Making it finds every mistake that can be found without running. */
+    public Plan plan() {
+        return plan(lowering(forThisRun()).whole(), chosen(), runTag, false);
+    }
+
+    /** A script may run on any day, so its clock is the database's, and its staging tables have the same names each time. */
+    public Script compile() {
+        String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
+        Plan plan = plan(lowering(forThisRun()).whole(), chosen(), tag, false);
+        if (plan.isWithinOneDatabase()) {
+            RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
+            RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
+            plan = plan(lowering(constants(runId, clock)).whole(), chosen(), tag, false);
+        }
+        return Script.of(flow.name(), plan, sites::opening);
+    }
+
+    public Outcome run(Listener listener) {
+        return new Runner(plan(writing(), chosen(), runTag, false), listener).run();
+    }
+
+    public Comparison compare(List<PlanKind> kinds, Listener listener) {
+        Graph graph = writing();
+        List<Plan> plans = IntStream.range(0, kinds.size())
+                .mapToObj(index -> plan(graph, kinds.get(index), runTag + index, true))
+                .toList();
+        if (plans.stream().anyMatch(plan -> plan.sites().contains(engine))) {
+            // Or the first plan to use it would be charged for its start.
+            engine.started();
+        }
+        try (Site judge = Engine.open(Dialects.builtIn().get("duckdb"))) {
+            return new Comparer(judge, listener).compare(plans);
+        }
+    }
+
+    /** The plans that are compared unless others are asked for: the chosen one, and the engine's. */
+    public List<PlanKind> defaultRivals() {
+        return List.of(chosen() == PlanKind.ENGINE ? PlanKind.BALANCED : chosen(), PlanKind.ENGINE);
+    }
+
+    /** Gives a step's rows to a sink: those of the last step if none is named, and all of them if the limit is 0. */
+    public void preview(@Nullable String stepId, long limit, Function<List<Field>, RowSink> sink) {
+        List<String> ids = flow.steps().stream().map(Step::id).toList();
+        Step step = stepId == null
+                ? flow.steps().get(flow.steps().size() - 1)
+                : flow.step(stepId)
+                        .orElseThrow(() -> new InvalidFlowException(
+                                Span.COMMAND_LINE,
+                                Code.UNKNOWN_STEP,
+                                "--step names \"" + stepId + "\", which the flow does not have",
+                                Hints.choose(stepId, ids, "steps")));
+        new Runner(plan(lowering(forThisRun()).upTo(step, limit), chosen(), runTag, true), Listener.NONE, sink).run();
+    }
+
+    /** Stops the running statements, from another thread. */
+    public void cancel() {
+        sites.cancel();
+        engine.cancel();
+    }
+
+    @Override
+    public void close() {
+        try (engine) {
+            sites.close();
+        }
+    }
+
+    private Graph writing() {
+        Graph graph = lowering(forThisRun()).whole();
+        if (graph.destinations().isEmpty()) {
+            throw new InvalidFlowException(
+                    flow.span(),
+                    Code.MISSING_KEY,
+                    "the flow has no write step",
+                    "add one, or see its rows with preview");
+        }
+        return graph;
+    }
+
+    private Plan plan(Graph graph, PlanKind kind, String tag, boolean rehearsal) {
+        Set<Site> written = new LinkedHashSet<>(graph.destinations());
+        // A preview connects to the targets only if it may have to work there.
+        if (kind == PlanKind.TARGET
+                || flow.places().anyMatch(place -> !place.equals("source") && !place.equals(Site.ENGINE))) {
+            flow.writes()
+                    .forEach(write -> sites.find(write.connection().value()).ifPresent(written::add));
+        }
+        flow.places().forEach(sites::find);
+        flow.optimize().avoid().forEach(name -> sites.find(name.value()));
+        Map<Site, String> stagingSchemas = sites.stagingSchemas(written);
+        diagnostics.throwIfAny();
+        Placement placement =
+                Placement.of(Rewriter.rewrite(graph, flow.optimize()), flow, kind, engine, written, sites::ifOpen);
+        if (request.strict() && !placement.compromises().isEmpty()) {
+            throw new InvalidFlowException(placement.compromises());
+        }
+        return Planner.plan(placement, new Settings(tag, rehearsal, stagingSchemas));
+    }
+
+    private PlanKind chosen() {
+        return Objects.requireNonNullElse(request.plan(), flow.optimize().plan());
+    }
+
+    private Constants forThisRun() {
+        return constants(Literals.text(runId()), Literals.instant(now));
+    }
+
+    private Constants constants(RexNode runId, RexNode clock) {
+        return Parameters.bind(flow, request.parameters(), runId, clock, diagnostics);
+    }
+
+    private Lowering lowering(Constants constants) {
+        return new Lowering(flow, constants, sites, diagnostics);
+    }
+}

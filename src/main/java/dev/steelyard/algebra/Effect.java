@@ -1,0 +1,39 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.flow.Step;
+import dev.steelyard.site.Site;
+import java.util.Optional;
+
+/** Something that a run does with rows. Effects happen in order, and no rewrite crosses one. */
+public sealed interface Effect permits Load, Effect.Assertion, Effect.Output {
+    Step step();
+
+    Node input();
+
+    Effect withInput(Node other);
+
+    /** The site that the rows must reach, if the effect cannot happen just anywhere. */
+    default Optional<Site> destination() {
+        return Optional.empty();
+    }
+
+    /**
+     * Fails the run if its input has a row. The message gives their count and the first few.
+     *
+     * @param complaint what the count is of, as in "keys with more than one match"
+     */
+    record Assertion(Step step, Node input, String complaint) implements Effect {
+        @Override
+        public Effect withInput(Node other) {
+            return new Assertion(step, other, complaint);
+        }
+    }
+
+    /** Hands rows to the caller. */
+    record Output(Step step, Node input) implements Effect {
+        @Override
+        public Effect withInput(Node other) {
+            return new Output(step, other);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.site.Site;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** What the catalog proves about a node's rows. */
+public final class Facts {
+    /** A column of a source. */
+    public record Origin(Source source, Column column) {}
+
+    private Facts() {}
+
+    /** Whether no two rows have the same values in these columns, rows with a NULL there aside. */
+    public static boolean isUnique(Node node, ImmutableBitSet columns) {
+        RelNode rel = node.rel();
+        if (rel instanceof Scan scan) {
+            Set<String> names = columns.asList().stream().map(node.names()::get).collect(Collectors.toSet());
+            return scan.table().stream()
+                    .flatMap(table -> table.uniqueKeys().stream())
+                    .anyMatch(names::containsAll);
+        }
+        if (rel instanceof Values values) {
+            boolean comparable = columns.asList().stream()
+                    .noneMatch(column -> node.type(column).kind().isFloating());
+            return comparable
+                    && values.getTuples().stream()
+                                    .map(row -> columns.asList().stream()
+                                            .map(row::get)
+                                            .toList())
+                                    .distinct()
+                                    .count()
+                            == values.getTuples().size();
+        }
+        if (rel instanceof Project project) {
+            return isUnique(node.input(), passedOn(project, columns));
+        }
+        if (rel instanceof Aggregate aggregate) {
+            return columns.contains(ImmutableBitSet.range(aggregate.getGroupCount()));
+        }
+        if (rel instanceof Join) {
+            return keepsLeftRowsSingle(node)
+                    && isUnique(node.input(), columns.intersect(node.input().all()));
+        }
+        return node.inputs().size() == 1 && isUnique(node.input(), columns);
+    }
+
+    /** Whether these columns tell all rows apart, NULLs included. */
+    public static boolean isKey(Node node, ImmutableBitSet columns) {
+        RelNode rel = node.rel();
+        if (rel instanceof Scan scan) {
+            return isUnique(
+                    node,
+                    ImmutableBitSet.of(columns.asList().stream()
+                            .filter(column ->
+                                    scan.source().columns().get(column).notNull())
+                            .toList()));
+        }
+        if (rel instanceof Project project) {
+            return isKey(node.input(), passedOn(project, columns));
+        }
+        if (rel instanceof Join) {
+            return keepsLeftRowsSingle(node)
+                    && isKey(node.input(), columns.intersect(node.input().all()));
+        }
+        if (rel instanceof Aggregate || rel instanceof Values) {
+            return isUnique(node, columns);
+        }
+        return node.inputs().size() == 1 && isKey(node.input(), columns);
+    }
+
+    /** Whether the node adds up floating-point numbers, whose last digits depend on their order. */
+    public static boolean isInexact(Node node) {
+        return node.rel() instanceof Aggregate aggregate
+                && aggregate.getAggCallList().stream()
+                        .anyMatch(call -> Types.of(call.getType()).kind().isFloating()
+                                && !call.getAggregation().getName().matches("min|max"));
+    }
+
+    /** Whether a row with given values in these columns can be found through an index of one of the site's tables. */
+    public static boolean isIndexed(Node node, ImmutableBitSet columns, Site site) {
+        if (node.rel() instanceof Scan scan) {
+            return scan.source().site().equals(site)
+                    && scan.table().stream()
+                            .flatMap(table -> table.indexes().stream())
+                            .map(index -> node.names().indexOf(index.get(0)))
+                            .anyMatch(first -> first >= 0
+                                    && columns.get(first)
+                                    && site.dialect()
+                                            .readsAsStored(
+                                                    scan.source().columns().get(first)));
+        }
+        if (node.rel() instanceof Project project) {
+            return !project.containsOver() && isIndexed(node.input(), passedOn(project, columns), site);
+        }
+        return node.rel() instanceof Filter && isIndexed(node.input(), columns, site);
+    }
+
+    /** Whether a side that the join may probe has an index on its keys. */
+    public static boolean joinsByIndex(Node join, Site site) {
+        JoinRelType type = ((Join) join.rel()).getJoinType();
+        Equalities keys = Equalities.of(join);
+        boolean left = isIndexed(join.input(), keys.columns(0), site);
+        boolean right = isIndexed(join.inputs().get(1), keys.columns(1), site);
+        return switch (type) {
+            case INNER -> left || right;
+            case RIGHT -> left;
+            case FULL -> left && right;
+            default -> right;
+        };
+    }
+
+    /** Where a column's values come from, if they pass unchanged. */
+    public static Optional<Origin> origin(Node node, int column) {
+        RelNode rel = node.rel();
+        if (rel instanceof Scan scan) {
+            return Optional.of(new Origin(scan.source(), scan.source().columns().get(column)));
+        }
+        if (rel instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef same
+                    ? origin(node.input(), same.getIndex())
+                    : Optional.empty();
+        }
+        if (rel instanceof Aggregate aggregate) {
+            return column < aggregate.getGroupCount()
+                    ? origin(node.input(), aggregate.getGroupSet().nth(column))
+                    : Optional.empty();
+        }
+        if (rel instanceof Join && column >= node.input().width()) {
+            return origin(node.inputs().get(1), column - node.input().width());
+        }
+        return node.inputs().isEmpty() || rel instanceof Union ? Optional.empty() : origin(node.input(), column);
+    }
+
+    private static ImmutableBitSet passedOn(Project project, ImmutableBitSet columns) {
+        return ImmutableBitSet.of(columns.asList().stream()
+                .map(project.getProjects()::get)
+                .filter(RexInputRef.class::isInstance)
+                .map(same -> ((RexInputRef) same).getIndex())
+                .toList());
+    }
+
+    private static boolean keepsLeftRowsSingle(Node join) {
+        JoinRelType type = ((Join) join.rel()).getJoinType();
+        return !type.projectsRight()
+                || (!type.generatesNullsOnLeft()
+                        && isUnique(join.inputs().get(1), Equalities.of(join).columns(1)));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.steelyard.algebra;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.site.Site;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptUtil;
+
+/** The effects of a flow, in order, and the nodes that they need. */
+public final class Graph {
+    private final List<Effect> effects;
+    private final List<Node> nodes;
+    private final Map<Node, List<Node>> readers = new HashMap<>();
+    private final Map<Node, List<Effect>> takers = new HashMap<>();
+
+    public Graph(List<Effect> effects) {
+        this.effects = List.copyOf(effects);
+        Set<Node> ordered = new LinkedHashSet<>();
+        for (Effect effect : effects) {
+            takers.computeIfAbsent(effect.input(), node -> new ArrayList<>()).add(effect);
+            addInputsFirst(effect.input(), ordered);
+        }
+        nodes = List.copyOf(ordered);
+        for (Node node : nodes) {
+            node.inputs()
+                    .forEach(input -> readers.computeIfAbsent(input, unread -> new ArrayList<>())
+                            .add(node));
+        }
+    }
+
+    public List<Effect> effects() {
+        return effects;
+    }
+
+    public List<Load> loads() {
+        return effects.stream()
+                .filter(Load.class::isInstance)
+                .map(Load.class::cast)
+                .toList();
+    }
+
+    /** The sites that are written, in the order of their first writes. */
+    public List<Site> destinations() {
+        return effects.stream()
+                .flatMap(effect -> effect.destination().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Each node comes after its inputs. */
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    /** A node that reads this one on both sides is listed twice. */
+    public List<Node> readers(Node node) {
+        return readers.getOrDefault(node, List.of());
+    }
+
+    public List<Effect> effectsOn(Node node) {
+        return takers.getOrDefault(node, List.of());
+    }
+
+    public int uses(Node node) {
+        return readers(node).size() + effectsOn(node).size();
+    }
+
+    public boolean isShared(Node node) {
+        return uses(node) > 1;
+    }
+
+    /** Replaces each node, inputs first. The rule is given the node as it was, and the same over its new inputs. */
+    public Graph rewrite(BinaryOperator<Node> rule) {
+        Map<Node, Node> rewritten = new HashMap<>();
+        for (Node node : nodes) {
+            List<Node> inputs = node.inputs().stream()
+                    .map(input -> requireNonNull(rewritten.get(input)))
+                    .toList();
+            rewritten.put(node, rule.apply(node, node.withInputs(inputs)));
+        }
+        return new Graph(effects.stream()
+                .map(effect -> effect.withInput(requireNonNull(rewritten.get(effect.input()))))
+                .toList());
+    }
+
+    @Override
+    public String toString() {
+        return effects.stream()
+                .map(effect -> effect.step().id() + "\n"
+                        + RelOptUtil.toString(effect.input().rel()))
+                .collect(Collectors.joining());
+    }
+
+    private static void addInputsFirst(Node root, Set<Node> ordered) {
+        Deque<Node> path = new ArrayDeque<>(List.of(root));
+        while (!path.isEmpty()) {
+            path.element().inputs().stream()
+                    .filter(input -> !ordered.contains(input))
+                    .findFirst()
+                    .ifPresentOrElse(path::push, () -> ordered.add(path.pop()));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.dialect.Dialect;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Whether a dialect has an exact spelling for everything that a node does. Whatever it has no entry for is refused. */
+public final class Legality {
+    private final Dialect dialect;
+
+    public Legality(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    /** Why the node cannot give these columns in this dialect, if it cannot. */
+    public Optional<String> refusal(Node node, ImmutableBitSet wanted) {
+        return refusals(node, wanted).findFirst();
+    }
+
+    public Optional<String> refusal(RexNode expression) {
+        return refusals(expression).findFirst();
+    }
+
+    private Stream<String> refusals(Node node, ImmutableBitSet wanted) {
+        RelNode rel = node.rel();
+        if (rel instanceof Project project) {
+            return wanted.asList().stream().map(project.getProjects()::get).flatMap(this::refusals);
+        }
+        if (rel instanceof Filter filter) {
+            return refusals(filter.getCondition());
+        }
+        if (rel instanceof Join join) {
+            return refusals(join.getCondition());
+        }
+        if (rel instanceof Sort sort) {
+            return keys(
+                    Primitives.ORDER_KEY,
+                    sort.getCollation().getKeys().stream().map(node::type).toList());
+        }
+        if (rel instanceof Aggregate aggregate) {
+            Node input = node.input();
+            return Stream.concat(
+                    keys(
+                            Primitives.EQUALITY_KEY,
+                            aggregate.getGroupSet().asList().stream()
+                                    .map(input::type)
+                                    .toList()),
+                    Liveness.wantedCalls(aggregate, wanted).values().stream()
+                            .flatMap(call -> primitive(
+                                    call.getAggregation(),
+                                    call.getArgList().stream().map(input::type).toList(),
+                                    Types.of(call.getType()))));
+        }
+        return Stream.empty();
+    }
+
+    private Stream<String> refusals(RexNode expression) {
+        if (!(expression instanceof RexCall call)) {
+            return Stream.empty();
+        }
+        Stream<String> own = Primitives.isSyntax(call)
+                ? Stream.empty()
+                : primitive(call.getOperator(), Types.of(call.getOperands()), Types.of(call));
+        if (call instanceof RexOver over) {
+            RexWindow window = over.getWindow();
+            List<RexNode> order = window.orderKeys.stream().map(key -> key.left).toList();
+            own = Stream.of(
+                            own,
+                            keys(Primitives.EQUALITY_KEY, Types.of(window.partitionKeys)),
+                            keys(Primitives.ORDER_KEY, Types.of(order)))
+                    .flatMap(Function.identity());
+        }
+        return Stream.concat(own, call.getOperands().stream().flatMap(this::refusals));
+    }
+
+    private Stream<String> primitive(SqlOperator operator, List<DataType> arguments, DataType result) {
+        String name = Primitives.name(operator);
+        return Stream.concat(
+                dialect.refusal(name, arguments, result).stream(),
+                Primitives.keyOf(name).stream().flatMap(key -> keys(key, arguments)));
+    }
+
+    private Stream<String> keys(String key, List<DataType> types) {
+        return types.stream().flatMap(type -> dialect.refusal(key, List.of(type), type).stream());
+    }
+}

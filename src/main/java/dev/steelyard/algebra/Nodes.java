@@ -1,0 +1,166 @@
+package dev.steelyard.algebra;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.flow.Step;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Makes nodes. It calls the operators' constructors, since their factories would load Calcite's metadata compiler. */
+public final class Nodes {
+    static final RelOptCluster CLUSTER =
+            RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), Rex.builder());
+    static final RelTraitSet TRAITS = CLUSTER.traitSet();
+
+    private Nodes() {}
+
+    public static Node scan(Step step, Source source) {
+        return new Node(step, new Scan(source), List.of());
+    }
+
+    public static Node values(Step step, RelDataType row, List<List<RexLiteral>> rows) {
+        ImmutableList<ImmutableList<RexLiteral>> tuples =
+                rows.stream().map(ImmutableList::copyOf).collect(ImmutableList.toImmutableList());
+        return new Node(step, new LogicalValues(CLUSTER, TRAITS, row, tuples), List.of());
+    }
+
+    public static Node filter(Step step, Node input, RexNode condition) {
+        return new Node(
+                step, new LogicalFilter(CLUSTER, TRAITS, input.rel(), condition, ImmutableSet.of()), List.of(input));
+    }
+
+    public static Node project(Step step, Node input, List<RexNode> expressions, List<String> names) {
+        RelDataType row = Types.row(
+                unique(names), expressions.stream().map(RexNode::getType).toList());
+        return new Node(
+                step,
+                new LogicalProject(CLUSTER, TRAITS, List.of(), input.rel(), expressions, row, ImmutableSet.of()),
+                List.of(input));
+    }
+
+    public static Node pick(Step step, Node input, List<Integer> columns) {
+        return project(
+                step,
+                input,
+                columns.stream().map(input::column).toList(),
+                columns.stream().map(input.names()::get).toList());
+    }
+
+    /** The input's columns, then one more. */
+    public static Node append(Step step, Node input, RexNode expression, String name) {
+        return project(
+                step,
+                input,
+                Stream.concat(input.columns().stream(), Stream.of(expression)).toList(),
+                Stream.concat(input.names().stream(), Stream.of(name)).toList());
+    }
+
+    public static Node join(Step step, Node left, Node right, RexNode condition, JoinRelType type) {
+        return new Node(
+                step,
+                new LogicalJoin(
+                        CLUSTER,
+                        TRAITS,
+                        List.of(),
+                        left.rel(),
+                        right.rel(),
+                        condition,
+                        ImmutableSet.of(),
+                        type,
+                        false,
+                        ImmutableList.of()),
+                List.of(left, right));
+    }
+
+    public static Node aggregate(Step step, Node input, ImmutableBitSet keys, List<AggregateCall> calls) {
+        return new Node(
+                step, new LogicalAggregate(CLUSTER, TRAITS, List.of(), input.rel(), keys, null, calls), List.of(input));
+    }
+
+    public static AggregateCall aggregateCall(String primitive, DataType type, List<Integer> arguments, String name) {
+        return AggregateCall.create(
+                Primitives.aggregate(primitive, type),
+                false,
+                false,
+                false,
+                List.of(),
+                arguments,
+                -1,
+                null,
+                RelCollations.EMPTY,
+                Types.toCalcite(type),
+                name);
+    }
+
+    public static Node sort(Step step, Node input, List<RelFieldCollation> keys, @Nullable RexNode limit) {
+        return new Node(step, new Ordering(input.rel(), RelCollations.of(keys), limit), List.of(input));
+    }
+
+    /** The inputs have the same types, column by column. */
+    public static Node union(Step step, List<Node> inputs) {
+        return new Node(
+                step,
+                new LogicalUnion(CLUSTER, TRAITS, inputs.stream().map(Node::rel).toList(), true),
+                inputs);
+    }
+
+    public static Node hold(Node input) {
+        return new Node(input.step(), new Hold(input.rel()), List.of(input));
+    }
+
+    /** Only a column that no user sees can repeat a name. */
+    private static List<String> unique(List<String> names) {
+        Set<String> taken = new LinkedHashSet<>();
+        for (String name : names) {
+            String free = name;
+            for (int number = 2; !taken.add(free); number++) {
+                free = name + "_" + number;
+            }
+        }
+        return List.copyOf(taken);
+    }
+
+    private static final class Ordering extends Sort {
+        Ordering(RelNode input, RelCollation keys, @Nullable RexNode limit) {
+            super(CLUSTER, TRAITS.plus(keys), input, keys, null, limit);
+        }
+
+        @Override
+        public Sort copy(
+                RelTraitSet traits,
+                RelNode input,
+                RelCollation keys,
+                @Nullable RexNode offset,
+                @Nullable RexNode limit) {
+            return new Ordering(input, keys, limit);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import java.util.Optional;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+
+/** The rows of a source, as the language sees them. */
+public final class Scan extends AbstractRelNode {
+    private final Source source;
+
+    Scan(Source source) {
+        super(Nodes.CLUSTER, Nodes.TRAITS);
+        this.source = source;
+    }
+
+    public Source source() {
+        return source;
+    }
+
+    /** The table, unless this is a query. */
+    public Optional<Table> table() {
+        return source instanceof Source.OfTable read ? Optional.of(read.table()) : Optional.empty();
+    }
+
+    /** A query or a view may call random(), so that two reads under one snapshot differ. */
+    public boolean isRepeatable() {
+        return table().filter(table -> table.form() != Table.Form.INDIRECT).isPresent();
+    }
+
+    @Override
+    protected RelDataType deriveRowType() {
+        return Types.row(
+                source.columns().stream().map(Column::name).toList(),
+                source.columns().stream()
+                        .map(column -> Types.toCalcite(column.type()))
+                        .toList());
+    }
+
+    @Override
+    public RelWriter explainTerms(RelWriter writer) {
+        return writer.item("site", source.site().name())
+                .item("from", table().map(table -> table.name().toString()).orElse("query"));
+    }
+}

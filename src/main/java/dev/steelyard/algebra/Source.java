@@ -1,0 +1,23 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.site.Site;
+import java.util.List;
+
+/** What a read takes from a site. */
+public sealed interface Source {
+    Site site();
+
+    List<Column> columns();
+
+    record OfTable(Site site, Table table) implements Source {
+        @Override
+        public List<Column> columns() {
+            return table.columns();
+        }
+    }
+
+    /** A query in the database's own SQL, with its parameters filled in. */
+    record OfQuery(Site site, String sql, List<Column> columns) implements Source {}
+}

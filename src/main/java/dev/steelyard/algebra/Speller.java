@@ -1,0 +1,147 @@
+package dev.steelyard.algebra;
+
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Sql;
+import dev.steelyard.dialect.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlKind;
+
+/** Spells expressions that {@link Legality} has accepted for a dialect. */
+public final class Speller {
+    private static final int LONGEST_LINE = 90;
+
+    private final Dialect dialect;
+
+    public Speller(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    public Sql constant(RexNode expression) {
+        return spell(expression, column -> {
+            throw new IllegalArgumentException(expression + " is not constant");
+        });
+    }
+
+    public Sql spell(RexNode expression, IntFunction<Sql> columns) {
+        if (expression instanceof RexInputRef column) {
+            return columns.apply(column.getIndex());
+        }
+        if (expression instanceof RexLiteral literal) {
+            return literal(literal);
+        }
+        RexCall call = (RexCall) expression;
+        List<Sql> operands = call.getOperands().stream()
+                .map(operand -> spell(operand, columns))
+                .toList();
+        if (call.isA(SqlKind.CASE)) {
+            return choice(
+                    operands,
+                    RexLiteral.isNullLiteral(
+                            call.getOperands().get(call.getOperands().size() - 1)));
+        }
+        if (Primitives.isSyntax(call)) {
+            String connective = " " + Primitives.name(call.getOperator()) + " ";
+            return new Sql(
+                    operands.stream()
+                            .map(operand -> operand.within(Sql.Binding.OPERATOR))
+                            .collect(Collectors.joining(connective)),
+                    Sql.Binding.CONNECTIVE);
+        }
+        Sql spelled =
+                primitive(Primitives.name(call.getOperator()), operands, Types.of(call.getOperands()), Types.of(call));
+        return call instanceof RexOver over
+                ? Sql.atom(spelled.text() + " over (" + window(over.getWindow(), columns) + ")")
+                : spelled;
+    }
+
+    public Sql primitive(String name, List<Sql> operands, List<DataType> types, DataType result) {
+        List<Sql> seen = Primitives.keyOf(name)
+                .map(key -> IntStream.range(0, operands.size())
+                        .mapToObj(index -> key(key, operands.get(index), types.get(index)))
+                        .toList())
+                .orElse(operands);
+        return dialect.spelling(name, types, result).fill(seen, types, result);
+    }
+
+    public Sql key(String key, Sql value, DataType type) {
+        return dialect.spelling(key, List.of(type), type).fill(List.of(value), List.of(type), type);
+    }
+
+    /** The place of NULLs is always spelled out, since each database has its own default. */
+    public String order(Sql value, DataType type, boolean descending, boolean nullsFirst) {
+        return key(Primitives.ORDER_KEY, value, type).text()
+                + (descending ? " desc" : "")
+                + (nullsFirst ? " nulls first" : " nulls last");
+    }
+
+    private String window(RexWindow window, IntFunction<Sql> columns) {
+        String partition = window.partitionKeys.stream()
+                .map(key -> key(Primitives.EQUALITY_KEY, spell(key, columns), Types.of(key))
+                        .text())
+                .collect(Collectors.joining(", "));
+        String order = window.orderKeys.stream()
+                .map(key -> order(
+                        spell(key.left, columns),
+                        Types.of(key.left),
+                        key.getDirection().isDescending(),
+                        key.getNullDirection() == RelFieldCollation.NullDirection.FIRST))
+                .collect(Collectors.joining(", "));
+        return ((partition.isEmpty() ? "" : "partition by " + partition)
+                        + (order.isEmpty() ? "" : " order by " + order))
+                .strip();
+    }
+
+    private static Sql choice(List<Sql> operands, boolean otherwiseNull) {
+        List<String> arms = new ArrayList<>();
+        for (int index = 0; index + 1 < operands.size(); index += 2) {
+            arms.add("when " + operands.get(index).text() + " then "
+                    + operands.get(index + 1).text());
+        }
+        if (!otherwiseNull) {
+            arms.add("else " + operands.get(operands.size() - 1).text());
+        }
+        String line = "case " + String.join(" ", arms) + " end";
+        return Sql.atom(
+                line.length() <= LONGEST_LINE
+                        ? line
+                        : "case\n" + SqlText.indent(String.join("\n", arms), "  ") + "\nend");
+    }
+
+    /** A number stands bare only where every database gives it the type that it has here. */
+    private Sql literal(RexLiteral literal) {
+        DataType type = Types.of(literal);
+        if (literal.isNull()) {
+            return Sql.atom("cast(null as " + dialect.typeName(type) + ")");
+        }
+        String text = Literals.format(literal);
+        if (type.kind() == Kind.TEXT || type.kind() == Kind.BOOLEAN) {
+            return type.kind() == Kind.TEXT ? dialect.string(text) : Sql.atom(text);
+        }
+        boolean bare = Literals.exactValue(literal)
+                .filter(value -> switch (type.kind()) {
+                    case INTEGER -> true;
+                    case BIGINT -> value.toBigInteger().abs().bitLength() > 32;
+                    default -> value.scale() > 0 && text.length() < DataType.MAX_DIGITS;
+                })
+                .isPresent();
+        return bare
+                ? new Sql(text, text.startsWith("-") ? Sql.Binding.OPERATOR : Sql.Binding.ATOM)
+                : dialect.literal(type, text);
+    }
+}

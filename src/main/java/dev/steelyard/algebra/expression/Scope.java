@@ -1,0 +1,27 @@
+package dev.steelyard.algebra.expression;
+
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.flow.Name;
+import java.util.Optional;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** What the columns and aggregates of an expression stand for. */
+@FunctionalInterface
+public interface Scope {
+    /** For an input whose own mistake hides its columns. */
+    Scope UNKNOWN = (qualifier, name) -> {
+        throw InvalidFlowException.alreadyReported();
+    };
+
+    /** Throws a {@link Misuse} if there is no such column. */
+    RexNode column(@Nullable Name qualifier, Name name);
+
+    /** Present where aggregates are allowed. */
+    default Optional<Grouping> grouping() {
+        return Optional.empty();
+    }
+
+    /** The scope of an aggregate's arguments, and what takes the aggregate. */
+    record Grouping(Scope rows, AggregateFunctions.Collector collector) {}
+}

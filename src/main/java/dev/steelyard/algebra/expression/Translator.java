@@ -1,0 +1,362 @@
+package dev.steelyard.algebra.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostic;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.flow.Name;
+import dev.steelyard.flow.Text;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.fun.SqlBetweenOperator;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLikeOperator;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the text of one expression into a typed tree, and reports every mistake in it. */
+public final class Translator {
+    private static final Map<SqlKind, String> COMPARISONS = Map.of(
+            SqlKind.EQUALS, "equals",
+            SqlKind.NOT_EQUALS, "not_equals",
+            SqlKind.LESS_THAN, "less",
+            SqlKind.LESS_THAN_OR_EQUAL, "at_most",
+            SqlKind.GREATER_THAN, "greater",
+            SqlKind.GREATER_THAN_OR_EQUAL, "at_least",
+            SqlKind.IS_DISTINCT_FROM, "is_distinct_from",
+            SqlKind.IS_NOT_DISTINCT_FROM, "is_not_distinct_from");
+
+    private final ParsedExpression parsed;
+    private final String subject;
+    private final Constants constants;
+    private final Scope scope;
+
+    private Translator(ParsedExpression parsed, String subject, Constants constants, Scope scope) {
+        this.parsed = parsed;
+        this.subject = subject;
+        this.constants = constants;
+        this.scope = scope;
+    }
+
+    /** The subject, such as {@code step "paid"}, starts each message. */
+    public static RexNode translate(Text text, String subject, Constants constants, Scope scope) {
+        ParsedExpression parsed = new ParsedExpression(text);
+        try {
+            return new Translator(parsed, subject, constants, scope).value(parsed.tree(subject));
+        } catch (InvalidFlowException e) {
+            if (!text.source().equals("'" + text.value() + "'") || !text.value().matches("[\\p{L}\\d _.-]*")) {
+                throw e;
+            }
+            String hint = "YAML removes these quotes; for a text, write \"" + text.source() + "\"";
+            throw new InvalidFlowException(e.diagnostics().stream()
+                    .map(found -> new Diagnostic(found.span(), found.code(), found.message(), hint))
+                    .toList());
+        }
+    }
+
+    private RexNode value(SqlNode node) {
+        return Misuse.at(parsed.span(node), subject, () -> {
+            if (node instanceof SqlIdentifier identifier) {
+                return identifier(identifier);
+            }
+            if (node instanceof SqlLiteral literal) {
+                return literal(literal);
+            }
+            if (node instanceof SqlCase choice) {
+                return choice(choice);
+            }
+            if (node instanceof SqlCall call) {
+                return call(call);
+            }
+            throw unsupported("syntax");
+        });
+    }
+
+    /** Goes on after a mistake in one, so that all are reported. */
+    private List<RexNode> values(List<SqlNode> nodes) {
+        Diagnostics mistakes = new Diagnostics();
+        List<RexNode> values = nodes.stream()
+                .flatMap(node -> mistakes.attempt(() -> value(node)).stream())
+                .toList();
+        if (values.size() < nodes.size()) {
+            throw new InvalidFlowException(mistakes.inFileOrder());
+        }
+        return values;
+    }
+
+    private RexNode identifier(SqlIdentifier identifier) {
+        if (identifier.isStar() || identifier.names.size() > 2) {
+            throw unsupported("such a name");
+        }
+        Name name = parsed.name(identifier, identifier.names.size() - 1);
+        if (ParsedExpression.isParameter(identifier)) {
+            return constants.parameter(name.text());
+        }
+        if (!identifier.isSimple()) {
+            return scope.column(parsed.name(identifier, 0), name);
+        }
+        boolean mayBeClock = !name.exact() && !name.matches("now");
+        return constants.clock(mayBeClock ? name.text() : "").orElseGet(() -> scope.column(null, name));
+    }
+
+    private static RexNode literal(SqlLiteral literal) {
+        if (literal instanceof SqlNumericLiteral number) {
+            BigDecimal value = number.getValueAs(BigDecimal.class);
+            return number.isExact()
+                    ? Literals.number(value, value.scale() <= 0)
+                    : Literals.number(value, DataType.DOUBLE);
+        }
+        if (literal instanceof SqlUnknownLiteral typed) {
+            Kind kind = typed.tag.startsWith("TIMESTAMP WITH") ? Kind.TIMESTAMPTZ : kindOf(typed.tag);
+            return Literals.parse(typed.getValue(), DataType.of(kind));
+        }
+        return switch (literal.getTypeName()) {
+            case NULL -> Literals.nullOf(DataType.NULL);
+            case BOOLEAN -> literal.booleanValue() ? Rex.TRUE : Rex.FALSE;
+            case CHAR -> Literals.text(literal.getValueAs(String.class));
+            case UUID -> Literals.parse(String.valueOf(literal.getValue()), DataType.of(Kind.UUID));
+            case BINARY -> Literals.parse("\\x" + literal.toString().replaceAll("^X'|'$", ""), DataType.of(Kind.BYTES));
+            default ->
+                throw new Misuse(Code.TYPE_CLASH, "has an interval that is not added to a date or timestamp", null);
+        };
+    }
+
+    private static Kind kindOf(String tag) {
+        return Stream.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.UUID)
+                .filter(kind -> kind.name().equals(tag))
+                .findFirst()
+                .orElseThrow(() -> unsupported("a literal of type " + tag));
+    }
+
+    /** The parser has already turned {@code case x when 1} into comparisons, and supplied a missing ELSE. */
+    private RexNode choice(SqlCase choice) {
+        List<SqlNode> parts = new ArrayList<>(choice.getWhenOperands());
+        int whens = parts.size();
+        parts.addAll(choice.getThenOperands());
+        parts.add(requireNonNull(choice.getElseOperand()));
+        List<RexNode> values = values(parts);
+        return Comparisons.caseOf(values.subList(0, whens), values.subList(whens, values.size()));
+    }
+
+    private RexNode call(SqlCall call) {
+        List<SqlNode> operands = call.getOperandList();
+        String comparison = COMPARISONS.get(call.getKind());
+        if (comparison != null) {
+            return Comparisons.compare(comparison, values(operands));
+        }
+        return switch (call.getKind()) {
+            case AND -> Rex.and(conditions(operands));
+            case OR -> Rex.or(conditions(operands));
+            case NOT -> negatedIf(true, conditions(operands).get(0));
+            case IS_NULL -> Rex.test("is_null", value(operands.get(0)));
+            case IS_NOT_NULL -> Rex.test("is_not_null", value(operands.get(0)));
+            case IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE ->
+                Rex.test(
+                        call.getKind().name().contains("NOT") ? "is_not_true" : "is_true",
+                        negatedIf(
+                                call.getKind().name().endsWith("FALSE"),
+                                conditions(operands).get(0)));
+            case IN, NOT_IN -> in(call);
+            case BETWEEN -> between((SqlBetweenOperator) call.getOperator(), values(operands));
+            case LIKE -> like((SqlLikeOperator) call.getOperator(), values(operands));
+            case PLUS -> sum("add", operands.get(0), operands.get(1));
+            case MINUS -> sum("subtract", operands.get(0), operands.get(1));
+            case TIMES -> arithmetic("multiply", values(operands));
+            case DIVIDE -> arithmetic("divide", values(operands));
+            case MOD -> arithmetic("mod", values(operands));
+            case MINUS_PREFIX -> Numbers.negate(value(operands.get(0)));
+            case PLUS_PREFIX -> Numbers.computable(value(operands.get(0)));
+            case CAST -> Casts.cast(value(operands.get(0)), type(call));
+            case SAFE_CAST -> Casts.tryCast(value(operands.get(0)), type(call));
+            case EXTRACT -> Times.extract(unit(operands.get(0)), value(operands.get(1)));
+            case TIMESTAMP_ADD -> Times.add(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
+            case TIMESTAMP_DIFF ->
+                Times.difference(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
+            case TRIM -> trim(operands);
+            case FILTER -> aggregate((SqlCall) operands.get(0), operands.get(1));
+            case OVER -> throw unsupported("a window function");
+            case SELECT, EXISTS, SCALAR_QUERY -> throw unsupported("a subquery");
+            default -> function(call);
+        };
+    }
+
+    private RexNode function(SqlCall call) {
+        String name = ParsedExpression.functionName(call);
+        List<SqlNode> operands = call.getOperandList();
+        if (name.equals("||")) {
+            return values(operands).stream().reduce(Texts::concat).orElseThrow();
+        }
+        if (name.equals("floor") && operands.size() == 2) {
+            return Times.truncate(unit(operands.get(1)), value(operands.get(0)));
+        }
+        if (AggregateFunctions.NAMES.contains(name)) {
+            return aggregate(call, null);
+        }
+        if (call.getFunctionQuantifier() != null) {
+            throw unsupported("DISTINCT outside an aggregate");
+        }
+        if (ScalarFunctions.names().contains(name)) {
+            return ScalarFunctions.call(name, values(operands));
+        }
+        return constants
+                .clock(operands.isEmpty() ? name : "")
+                .orElseThrow(
+                        () -> new Misuse(
+                                Code.UNKNOWN_FUNCTION,
+                                "calls \"" + name + "\", which is not a function of the flow language",
+                                Hints.closest(
+                                                name,
+                                                Stream.concat(
+                                                                ScalarFunctions.names().stream(),
+                                                                AggregateFunctions.NAMES.stream())
+                                                        .toList())
+                                        .map(close -> "did you mean \"" + close + "\"?")
+                                        .orElse(
+                                                "docs/expressions.md lists them; a database's own functions work in the query of a read")));
+    }
+
+    private RexNode aggregate(SqlCall call, @Nullable SqlNode filter) {
+        String name = ParsedExpression.functionName(call);
+        Scope.Grouping grouping = scope.grouping()
+                .orElseThrow(() -> new Misuse(
+                        Code.BAD_EXPRESSION,
+                        "calls the aggregate " + name + " where it has only one row",
+                        "aggregates belong under compute: in an aggregate step, and do not nest"));
+        if (!AggregateFunctions.NAMES.contains(name) || call.operandCount() != 1) {
+            throw new Misuse(
+                    Code.BAD_EXPRESSION,
+                    "needs an aggregate with one argument here",
+                    "such as sum(amount) or count(*)");
+        }
+        boolean allRows = name.equals("count") && call.operand(0) instanceof SqlIdentifier star && star.isStar();
+        if (allRows && filter == null) {
+            return grouping.collector().collect("count", DataType.BIGINT, List.of());
+        }
+        Translator rows = new Translator(parsed, subject, constants, grouping.rows());
+        RexNode value = allRows ? Literals.integer(1) : rows.value(call.operand(0));
+        if (filter != null) {
+            value = Rex.onlyIf(Comparisons.condition(rows.value(filter)), value);
+        }
+        SqlLiteral quantifier = call.getFunctionQuantifier();
+        boolean distinct = quantifier != null && "DISTINCT".equals(quantifier.toValue());
+        return AggregateFunctions.call(name, distinct, value, grouping.collector());
+    }
+
+    private RexNode sum(String primitive, SqlNode left, SqlNode right) {
+        Optional<Interval> after = interval(right);
+        if (after.isPresent()) {
+            return (primitive.equals("add") ? after.get() : after.get().negated()).addTo(value(left));
+        }
+        Optional<Interval> before = primitive.equals("add") ? interval(left) : Optional.empty();
+        if (before.isPresent()) {
+            return before.get().addTo(value(right));
+        }
+        List<RexNode> values = values(List.of(left, right));
+        return values.stream().anyMatch(value -> Types.kind(value).hasDate())
+                ? Times.arithmetic(primitive, values.get(0), values.get(1))
+                : arithmetic(primitive, values);
+    }
+
+    private Optional<Interval> interval(SqlNode node) {
+        if (node instanceof SqlIntervalLiteral literal) {
+            return Optional.of(Interval.of(literal));
+        }
+        if (node instanceof SqlCall product && product.getKind() == SqlKind.TIMES) {
+            return interval(product.operand(1))
+                    .map(interval -> interval.times(value(product.operand(0))))
+                    .or(() -> interval(product.operand(0)).map(interval -> interval.times(value(product.operand(1)))));
+        }
+        return Optional.empty();
+    }
+
+    private static RexNode arithmetic(String primitive, List<RexNode> operands) {
+        return Numbers.arithmetic(primitive, operands.get(0), operands.get(1));
+    }
+
+    private RexNode in(SqlCall call) {
+        if (!(call.operand(1) instanceof SqlNodeList list)) {
+            throw unsupported("a subquery");
+        }
+        List<SqlNode> operands = new ArrayList<>(list);
+        operands.add(0, call.operand(0));
+        return negatedIf(call.getKind() == SqlKind.NOT_IN, Comparisons.compare("in", values(operands)));
+    }
+
+    private static RexNode between(SqlBetweenOperator operator, List<RexNode> operands) {
+        BiFunction<RexNode, RexNode, RexNode> within = (low, high) -> Rex.and(List.of(
+                Comparisons.compare("at_least", operands.get(0), low),
+                Comparisons.compare("at_most", operands.get(0), high)));
+        RexNode test = within.apply(operands.get(1), operands.get(2));
+        if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+            test = Rex.or(List.of(test, within.apply(operands.get(2), operands.get(1))));
+        }
+        return negatedIf(operator.isNegated(), test);
+    }
+
+    private static RexNode like(SqlLikeOperator operator, List<RexNode> operands) {
+        Arguments given = new Arguments("like", operands);
+        if (!operator.isCaseSensitive()) {
+            if (operands.size() > 2) {
+                throw unsupported("ILIKE with ESCAPE");
+            }
+            given = new Arguments(
+                    "ilike", List.of(Texts.call("lower", given.text(0)), Texts.call("lower", given.text(1))));
+        }
+        return negatedIf(operator.isNegated(), Texts.like(given));
+    }
+
+    private RexNode trim(List<SqlNode> operands) {
+        String function =
+                switch (((SqlLiteral) operands.get(0)).getValueAs(SqlTrimFunction.Flag.class)) {
+                    case BOTH -> "trim";
+                    case LEADING -> "ltrim";
+                    case TRAILING -> "rtrim";
+                };
+        return ScalarFunctions.call(function, values(List.of(operands.get(2), operands.get(1))));
+    }
+
+    private List<RexNode> conditions(List<SqlNode> operands) {
+        return values(operands).stream().map(Comparisons::condition).toList();
+    }
+
+    private static DataType type(SqlCall cast) {
+        if (cast.operandCount() > 2) {
+            throw unsupported("a cast with a format");
+        }
+        return TypeNames.of(cast.operand(1));
+    }
+
+    private static String unit(SqlNode node) {
+        return node instanceof SqlIntervalQualifier qualifier ? Interval.unit(qualifier) : node.toString();
+    }
+
+    private static RexNode negatedIf(boolean negated, RexNode condition) {
+        return negated ? Rex.test("not", condition) : condition;
+    }
+
+    private static Misuse unsupported(String what) {
+        return new Misuse(Code.UNSUPPORTED, "uses " + what + ", which is not supported in this release", null);
+    }
+}

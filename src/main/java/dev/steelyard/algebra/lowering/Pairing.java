@@ -1,0 +1,95 @@
+package dev.steelyard.algebra.lowering;
+
+import dev.steelyard.algebra.Equalities;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.expression.Comparisons;
+import dev.steelyard.algebra.expression.Fallibility;
+import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Scope;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.flow.Operation;
+import dev.steelyard.flow.Step;
+import dev.steelyard.flow.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** How the rows of a stream pair with those of another input: a condition over the columns of both, in that order. */
+record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing, List<Integer> rightUsing) {
+    static Pairing of(Context context, Node left, Node right, Operation.Match match) {
+        String other = "\"" + context.step().inputs().get(1).step() + "\"";
+        List<Integer> leftUsing = context.each(match.using(), name -> context.column(left, name));
+        List<Integer> rightUsing = context.each(
+                match.using(), name -> context.at(name.span(), () -> Columns.find(right.names(), name, other)));
+        List<RexNode> conjuncts = new ArrayList<>();
+        for (int key = 0; key < leftUsing.size(); key++) {
+            RexNode a = left.column(leftUsing.get(key));
+            RexNode b = RexUtil.shift(right.column(rightUsing.get(key)), left.width());
+            conjuncts.add(context.at(match.using().get(key).span(), () -> Comparisons.compare("equals", a, b)));
+        }
+        Text on = match.on();
+        if (on != null) {
+            context.part(on.span(), () -> conjuncts.addAll(context.conjuncts(on, scope(context.step(), left, right))));
+        }
+        return new Pairing(left, right, guarded(conjuncts, left.width()), leftUsing, rightUsing);
+    }
+
+    RexNode rightColumn(int index) {
+        return RexUtil.shift(right.column(index), left.width());
+    }
+
+    Node join(Step step, JoinRelType type) {
+        return Nodes.join(step, left, right, condition, type);
+    }
+
+    /** A conjunct that can fail sees only the pairs that the others accept, unless it is a key, which must stay hashable. */
+    private static RexNode guarded(List<RexNode> conjuncts, int leftWidth) {
+        List<RexNode> accepted = new ArrayList<>();
+        List<RexNode> guarded = new ArrayList<>();
+        for (RexNode conjunct : conjuncts) {
+            boolean plain = accepted.isEmpty()
+                    || !Fallibility.canFail(conjunct)
+                    || !Equalities.of(conjunct, leftWidth).isEmpty();
+            guarded.add(plain ? conjunct : Rex.onlyIf(Rex.and(accepted), conjunct));
+            accepted = new ArrayList<>(guarded);
+        }
+        return Rex.and(guarded);
+    }
+
+    private static Scope scope(Step step, Node left, Node right) {
+        String stream = step.inputs().get(0).step();
+        String other = step.inputs().get(1).step();
+        return (qualifier, name) -> {
+            if (qualifier != null && !qualifier.matches(other) && !qualifier.matches(stream)) {
+                throw new Misuse(
+                        Code.UNKNOWN_STEP,
+                        "reads \"" + qualifier.text() + "." + name.text() + "\", but its other input is \"" + other
+                                + "\"",
+                        "write " + other + "." + name.text()
+                                + " for that input's column, and a bare name for the stream's");
+            }
+            boolean isRight = qualifier == null ? name.findIn(left.names()).isEmpty() : qualifier.matches(other);
+            if (!isRight) {
+                return Columns.sound(left.column(Columns.find(left.names(), name, "its input")));
+            }
+            if (qualifier == null && name.findIn(right.names()).isEmpty()) {
+                throw new Misuse(
+                        Code.UNKNOWN_COLUMN,
+                        "reads \"" + name.text() + "\", which neither of its inputs has",
+                        Hints.choose(
+                                name.text(),
+                                Stream.concat(left.names().stream(), right.names().stream())
+                                        .toList(),
+                                "columns"));
+            }
+            return Columns.sound(
+                    RexUtil.shift(right.column(Columns.find(right.names(), name, "\"" + other + "\"")), left.width()));
+        };
+    }
+}

@@ -1,0 +1,109 @@
+package dev.steelyard.algebra.lowering;
+
+import dev.steelyard.algebra.Legality;
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Constants;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.TypeNames;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Sql;
+import dev.steelyard.dialect.SqlText;
+import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.Parameter;
+import dev.steelyard.flow.Text;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each parameter its value, and fills parameters into names and into SQL that is not ours. */
+public final class Parameters {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
+
+    private Parameters() {}
+
+    public static Constants bind(
+            Flow flow, Map<String, String> given, RexNode runId, RexNode now, Diagnostics diagnostics) {
+        Map<String, RexNode> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, String> overrides = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        overrides.putAll(given);
+        for (Parameter parameter : flow.parameters()) {
+            String override = overrides.remove(parameter.name());
+            values.put(
+                    parameter.name(),
+                    diagnostics.attempt(() -> value(parameter, override)).orElseGet(Rex::broken));
+        }
+        overrides
+                .keySet()
+                .forEach(name -> diagnostics.add(
+                        Span.COMMAND_LINE,
+                        Code.UNKNOWN_PARAMETER,
+                        "-p sets \"" + name + "\", which the flow does not declare",
+                        Hints.choose(name, values.keySet(), "parameters")));
+        values.put("run_id", runId);
+        values.put("flow_name", Literals.text(flow.name()));
+        return new Constants(Collections.unmodifiableMap(values), now);
+    }
+
+    /** A table's name with each {@code ${name}} filled in. */
+    static String inName(Text name, Constants constants) {
+        return PLACEHOLDER.matcher(name.value()).replaceAll(placeholder -> {
+            if (!(constants.parameter(placeholder.group(1)) instanceof RexLiteral value) || value.isNull()) {
+                throw new Misuse(
+                        Code.BAD_VALUE, "uses " + placeholder.group() + " in a name, but it has no fixed text", null);
+            }
+            return Matcher.quoteReplacement(Literals.format(value));
+        });
+    }
+
+    /** SQL in a database's own syntax, with each {@code :name} as a literal. A colon after a name or number is a slice. */
+    static String inSql(String sql, Constants constants, Dialect dialect) {
+        return SqlText.bind(sql, token -> {
+            String name = token.text().substring(1);
+            boolean inSubscript = sql.lastIndexOf('[', token.start()) > sql.lastIndexOf(']', token.start());
+            if (inSubscript && !constants.parameters().containsKey(name)) {
+                return Optional.empty();
+            }
+            RexNode value = constants.parameter(name);
+            new Legality(dialect.whole()).refusal(value).ifPresent(reason -> {
+                throw new Misuse(Code.TYPE_CLASH, "uses :" + name + " in SQL, but " + reason, null);
+            });
+            return Optional.of(new Speller(dialect).constant(value).within(Sql.Binding.ATOM));
+        });
+    }
+
+    private static RexNode value(Parameter parameter, @Nullable String override) {
+        Text declared = parameter.type();
+        if (declared == null) {
+            throw InvalidFlowException.alreadyReported();
+        }
+        String subject = "the parameter \"" + parameter.name() + "\"";
+        DataType type = TypeNames.parse(declared, subject);
+        Text text = override != null ? new Text(override, Span.COMMAND_LINE) : parameter.defaultValue();
+        if (text == null) {
+            throw new InvalidFlowException(
+                    parameter.span(),
+                    Code.MISSING_PARAMETER,
+                    subject + " has no value",
+                    "pass -p " + parameter.name() + "=VALUE, or give it a default");
+        }
+        boolean isNull = override == null && Set.of("null", "~").contains(text.source());
+        return isNull
+                ? Literals.nullOf(type)
+                : Misuse.at(text.span(), subject, () -> Literals.parse(text.value(), type));
+    }
+}

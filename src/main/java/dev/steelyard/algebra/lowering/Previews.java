@@ -1,0 +1,77 @@
+package dev.steelyard.algebra.lowering;
+
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.expression.Literals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** Shapes a step's rows for a reader: in the order of the last sort, if the steps since have kept it, and cut to a limit. */
+final class Previews {
+    /** A node with extra columns at its end, which carry the order of a sort below it. */
+    private record Ordered(Node node, List<RelFieldCollation> keys) {}
+
+    private Previews() {}
+
+    static Node of(Node node, long limit) {
+        Ordered ordered = carry(node).orElse(new Ordered(node, List.of()));
+        if (ordered.keys().isEmpty() && limit == 0) {
+            return node;
+        }
+        Node sorted =
+                Nodes.sort(node.step(), ordered.node(), ordered.keys(), limit == 0 ? null : Literals.integer(limit));
+        return Nodes.project(node.step(), sorted, node.columns(), node.names());
+    }
+
+    private static Optional<Ordered> carry(Node node) {
+        RelNode rel = node.rel();
+        if (rel instanceof Sort sort) {
+            return Optional.of(
+                    extend(node, node, node.columns(), sort.getCollation().getFieldCollations()));
+        }
+        if (rel instanceof Filter) {
+            return carry(node.input()).map(below -> new Ordered(node.withInputs(List.of(below.node())), below.keys()));
+        }
+        if (rel instanceof Project project) {
+            return carry(node.input()).map(below -> extend(node, below.node(), project.getProjects(), below.keys()));
+        }
+        if (rel instanceof Join join && !join.getJoinType().generatesNullsOnLeft()) {
+            return carry(node.input()).map(below -> {
+                int width = node.input().width();
+                int extra = below.node().width() - width;
+                Node joined = Nodes.join(
+                        node.step(),
+                        below.node(),
+                        node.inputs().get(1),
+                        RexUtil.shift(join.getCondition(), width, extra),
+                        join.getJoinType());
+                List<RexNode> visible = node.columns().stream()
+                        .map(column -> RexUtil.shift(column, width, extra))
+                        .toList();
+                return extend(node, joined, visible, below.keys());
+            });
+        }
+        return Optional.empty();
+    }
+
+    private static Ordered extend(Node original, Node input, List<RexNode> visible, List<RelFieldCollation> keys) {
+        List<RexNode> columns = new ArrayList<>(visible);
+        List<String> names = new ArrayList<>(original.names());
+        List<RelFieldCollation> carried = new ArrayList<>();
+        for (RelFieldCollation key : keys) {
+            carried.add(key.withFieldIndex(columns.size()));
+            columns.add(input.column(key.getFieldIndex()));
+            names.add(input.names().get(key.getFieldIndex()));
+        }
+        return new Ordered(Nodes.project(original.step(), input, columns, names), carried);
+    }
+}

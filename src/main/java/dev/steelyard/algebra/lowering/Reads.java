@@ -1,0 +1,136 @@
+package dev.steelyard.algebra.lowering;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.Source;
+import dev.steelyard.algebra.expression.Casts;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.dialect.SqlText;
+import dev.steelyard.flow.Name;
+import dev.steelyard.flow.Operation;
+import dev.steelyard.flow.Text;
+import dev.steelyard.site.Site;
+import dev.steelyard.site.SiteException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+
+/** Lowers the steps that have no input. */
+final class Reads {
+    private Reads() {}
+
+    static Node read(Context context, Operation.Read read) {
+        Site site = context.sites().open(read.connection().value());
+        Text table = read.table();
+        Source source = table != null
+                ? context.at(table.span(), () -> table(context, site, table))
+                : query(context, site, requireNonNull(read.query()));
+        Node scan = Nodes.scan(context.step(), source);
+        if (read.columns().isEmpty()) {
+            return scan;
+        }
+        Row row = Row.of(scan);
+        for (Operation.Assignment override : read.columns()) {
+            context.part(override.name().span(), () -> {
+                int column = Columns.find(scan.names(), override.name(), "its source");
+                row.set(column, Rex.broken());
+                row.set(column, Casts.cast(scan.column(column), context.type(override.text())));
+            });
+        }
+        return row.over(context.step(), scan);
+    }
+
+    static Node values(Context context, Operation.Values values) {
+        List<DataType> types = context.each(values.columns(), column -> context.type(column.text()));
+        // A decimal with no scale has no literal, so it is listed as text.
+        List<DataType> listed = types.stream()
+                .map(type -> type.kind() == Kind.NUMERIC ? DataType.TEXT : type)
+                .toList();
+        List<Integer> positions = IntStream.range(0, types.size()).boxed().toList();
+        List<List<RexLiteral>> rows = context.each(
+                values.rows(),
+                cells -> context.each(
+                        positions,
+                        column -> cells.get(column)
+                                .map(cell -> cell(context, cell, types.get(column)))
+                                .orElseGet(() -> Literals.nullOf(listed.get(column)))));
+        Node node = Nodes.values(
+                context.step(),
+                Types.row(
+                        values.columns().stream()
+                                .map(column -> column.name().text())
+                                .toList(),
+                        listed.stream().map(Types::toCalcite).toList()),
+                rows);
+        Row row = new Row();
+        for (int column : positions) {
+            Name name = values.columns().get(column).name();
+            RexNode value = listed.get(column).equals(types.get(column))
+                    ? node.column(column)
+                    : Rex.call("cast", types.get(column), node.column(column));
+            context.part(name.span(), () -> row.add(name, value, "rename one"));
+        }
+        return row.over(context.step(), node);
+    }
+
+    private static RexLiteral cell(Context context, Text cell, DataType type) {
+        RexNode value = context.at(cell.span(), () -> Literals.parse(cell.value(), type));
+        return (RexLiteral) (value instanceof RexCall cast ? cast.getOperands().get(0) : value);
+    }
+
+    private static Source table(Context context, Site site, Text name) {
+        Tables tables = new Tables(site, name, context.constants());
+        return new Source.OfTable(site, tables.find().orElseThrow(() -> tables.missing(null)));
+    }
+
+    private static Source query(Context context, Site site, Text query) {
+        return context.at(query.span(), () -> {
+            List<String> statements = SqlText.statements(query.value());
+            if (statements.size() != 1) {
+                throw new Misuse(
+                        Code.BAD_QUERY,
+                        "has " + statements.size() + " statements in its query",
+                        "a query is one SELECT");
+            }
+            String sql = Parameters.inSql(statements.get(0), context.constants(), site.dialect());
+            List<Column> columns = describe(site, sql);
+            Set<String> names = new HashSet<>();
+            for (Column column : columns) {
+                if (!names.add(column.name())) {
+                    throw new Misuse(
+                            Code.DUPLICATE_NAME,
+                            "has a query with two columns named \"" + column.name() + "\"",
+                            "rename one with AS");
+                }
+            }
+            return new Source.OfQuery(site, sql, columns);
+        });
+    }
+
+    private static List<Column> describe(Site site, String sql) {
+        try {
+            return site.catalog().describe(sql);
+        } catch (SiteException e) {
+            if (e.fault() == SiteException.Fault.PASSING) {
+                throw e;
+            }
+            throw new Misuse(
+                    Code.BAD_QUERY,
+                    "has a query that " + site.name() + " refuses: " + e.getMessage(),
+                    "a query is one SELECT in " + site.dialect().title() + "'s own SQL");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Diagnostic;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import dev.steelyard.report.JsonReport;
+import dev.steelyard.report.TextReport;
+import dev.steelyard.run.RunFailure;
+import dev.steelyard.site.SiteException;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns whatever stopped a command into a message and an exit status. With --json, standard output gets it too. */
+record Failures(PrintWriter out, PrintWriter err, boolean json, boolean debug) {
+    int usage(ParameterException problem) {
+        String hint = problem instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getSuggestions().isEmpty()
+                ? "did you mean " + unmatched.getSuggestions().get(0) + "?"
+                : "see " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+        return mistakes(
+                List.of(new Diagnostic(Span.COMMAND_LINE, Code.BAD_VALUE, String.valueOf(problem.getMessage()), hint)));
+    }
+
+    int report(Throwable problem) {
+        if (debug) {
+            problem.printStackTrace(err);
+        }
+        if (problem instanceof InvalidFlowException invalid
+                && !invalid.diagnostics().isEmpty()) {
+            return mistakes(invalid.diagnostics());
+        }
+        if (problem instanceof RunFailure failure) {
+            fail(String.valueOf(failure.getMessage()), failure.refusal().sqlState(), failure.aftermath());
+            return failure.isWorthRetrying() ? ExitStatus.TRY_AGAIN : ExitStatus.RUN_FAILED;
+        }
+        if (problem instanceof SiteException refusal) {
+            fail(refusal.site() + ": " + refusal.getMessage(), refusal.sqlState(), "No target was changed.");
+            return refusal.fault() == SiteException.Fault.PASSING ? ExitStatus.TRY_AGAIN : ExitStatus.RUN_FAILED;
+        }
+        fail(
+                "internal error: " + problem,
+                null,
+                "This is a bug in Steelyard. STEELYARD_DEBUG=1 shows where it happened.");
+        return ExitStatus.RUN_FAILED;
+    }
+
+    private int mistakes(List<Diagnostic> mistakes) {
+        err.print(TextReport.mistakes(mistakes));
+        out.print(json ? JsonReport.mistakes(mistakes) : "");
+        return mistakes.stream().allMatch(mistake -> mistake.code() == Code.SERVER_UNAVAILABLE)
+                ? ExitStatus.TRY_AGAIN
+                : ExitStatus.WRONG_INPUT;
+    }
+
+    private void fail(String message, @Nullable String sqlState, String hint) {
+        err.println("steelyard: " + message + (sqlState == null ? "" : " (SQL state " + sqlState + ")") + "\n" + hint);
+        out.print(json ? JsonReport.failure(message, sqlState, hint) : "");
+    }
+}

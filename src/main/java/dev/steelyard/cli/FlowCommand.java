@@ -1,0 +1,108 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.Request;
+import dev.steelyard.Steelyard;
+import dev.steelyard.dialect.Dialects;
+import dev.steelyard.flow.PlanKind;
+import dev.steelyard.run.Listener;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What every command on a flow takes. */
+abstract class FlowCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Parameters(paramLabel = "FLOW", description = "The flow's YAML file.")
+    private Path flow = Path.of("");
+
+    @Option(
+            names = "--connections",
+            paramLabel = "FILE",
+            description = "Where the connections are. Default: connections.yaml beside the flow.")
+    private @Nullable Path connections;
+
+    @Option(
+            names = {"-p", "--param"},
+            paramLabel = "NAME=VALUE",
+            description = "Set a parameter. Repeat it for each.")
+    Map<String, String> parameters = new LinkedHashMap<>();
+
+    @Option(
+            names = "--plan",
+            paramLabel = "PLAN",
+            description = "engine, source, target, full or balanced. Default: the flow's own, or balanced.")
+    private @Nullable PlanKind plan;
+
+    @Option(
+            names = "--strict",
+            description = "Refuse a plan in which a preference gives way, or a full plan that uses the engine.")
+    private boolean strict;
+
+    @Option(
+            names = "--now",
+            paramLabel = "TIME",
+            description = "The value of current_timestamp, such as 2024-05-03T06:00:00Z.")
+    private @Nullable Instant now;
+
+    @Option(
+            names = "--dialects",
+            paramLabel = "FOLDER",
+            description = "Dialect files whose entries add to or override the built-in ones.")
+    private @Nullable Path dialects;
+
+    @Option(names = "--sql-templates", paramLabel = "FOLDER", description = "Templates that replace the built-in ones.")
+    private @Nullable Path templates;
+
+    @Option(names = "--json", description = "Print one JSON value and nothing else on standard output.")
+    private boolean json;
+
+    /** Gives the exit status. */
+    abstract int execute(Steelyard steelyard);
+
+    @Override
+    public Integer call() {
+        Map<String, String> environment = ((Main) spec.root().userObject()).environment();
+        Request request = new Request(
+                flow, connections, parameters, plan, strict, now, new Dialects(dialects, templates), environment);
+        try (Steelyard steelyard = new Steelyard(request)) {
+            // A server would go on with a statement whose client has gone, and keep its locks.
+            Thread interrupt = new Thread(steelyard::cancel);
+            Runtime.getRuntime().addShutdownHook(interrupt);
+            try {
+                return execute(steelyard);
+            } finally {
+                forget(interrupt);
+            }
+        }
+    }
+
+    boolean json() {
+        return json;
+    }
+
+    PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    Listener progress() {
+        return TerminalProgress.ifTerminal();
+    }
+
+    private void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            spec.commandLine().getErr().println("steelyard: interrupted");
+        }
+    }
+}

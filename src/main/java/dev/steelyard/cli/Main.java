@@ -1,0 +1,101 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.flow.PlanKind;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** The {@code steelyard} command. */
+@Command(
+        name = "steelyard",
+        description =
+                "Compiles an ETL flow into SQL for the databases that hold its data, and runs the rest in an embedded engine.%n",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            ValidateCommand.class,
+            ExplainCommand.class,
+            CompileCommand.class,
+            RunCommand.class,
+            CompareCommand.class,
+            PreviewCommand.class,
+            WarmUpCommand.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            " 0:done",
+            " 1:the run failed",
+            " 2:the flow or the command line is wrong",
+            " 3:compare found different rows",
+            "75:a passing fault, such as a lost connection or a lock; try again"
+        },
+        footer = "%nNew here? Try: steelyard demo%nFor a command's options: steelyard COMMAND --help")
+public final class Main implements Callable<Integer> {
+    /** Expressions and long chains of steps are walked recursively. */
+    private static final long STACK_BYTES = 256L << 20;
+
+    private final Map<String, String> environment;
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    public static void main(String[] arguments) {
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
+        PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+        new Thread(null, () -> System.exit(execute(System.getenv(), out, err, arguments)), "steelyard", STACK_BYTES)
+                .start();
+    }
+
+    public static int execute(Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+        Failures failures = new Failures(
+                out, err, List.of(arguments).contains("--json"), environment.containsKey("STEELYARD_DEBUG"));
+        try {
+            return new CommandLine(new Main(environment))
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setUsageHelpWidth(100)
+                    .registerConverter(PlanKind.class, Converters::plan)
+                    .registerConverter(Instant.class, Converters::instant)
+                    .setParameterExceptionHandler((problem, given) -> failures.usage(problem))
+                    .setExecutionExceptionHandler((problem, command, parsed) -> failures.report(problem))
+                    .execute(arguments);
+        } catch (VirtualMachineError | LinkageError | AssertionError e) {
+            return failures.report(e);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    @Override
+    public Integer call() {
+        spec.commandLine().usage(spec.commandLine().getErr());
+        return ExitStatus.WRONG_INPUT;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.steelyard.cli;
+
+import dev.steelyard.Steelyard;
+import dev.steelyard.report.JsonReport;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "validate",
+        sortOptions = false,
+        description = "Report every mistake in a flow, checking it against its databases.")
+final class ValidateCommand extends FlowCommand {
+    @Override
+    int execute(Steelyard steelyard) {
+        int steps = steelyard.plan().steps().size();
+        out().print(
+                        json()
+                                ? JsonReport.valid(steelyard.flowName())
+                                : steelyard.flowName() + " is valid: " + steps + (steps == 1 ? " step\n" : " steps\n"));
+        return ExitStatus.DONE;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Liveness;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Fallibility;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.dialect.Sql;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Adds an operator with one input to that input's SELECT. */
+final class ClauseWriter {
+    private final QueryWriter writer;
+    private final Speller speller;
+    private final Node node;
+    private final ImmutableBitSet wanted;
+
+    ClauseWriter(QueryWriter writer, Node node, ImmutableBitSet wanted) {
+        this.writer = writer;
+        this.speller = writer.speller();
+        this.node = node;
+        this.wanted = wanted;
+    }
+
+    Select write() {
+        Select input = writer.input(node, wanted, 0);
+        RelNode rel = node.rel();
+        if (rel instanceof Filter filter) {
+            return filter(input, filter.getCondition());
+        }
+        if (rel instanceof Project project) {
+            return project(input, project.getProjects());
+        }
+        if (rel instanceof Aggregate aggregate) {
+            return aggregate(input, aggregate);
+        }
+        return rel instanceof Sort sort ? sort(input, sort) : input;
+    }
+
+    private Select filter(Select input, RexNode condition) {
+        Select select = writer.readyFor(
+                input, node.input(), RelOptUtil.InputFinder.bits(condition), Fallibility.canFail(condition));
+        select.where.add(speller.spell(condition, select::sql).within(Sql.Binding.OPERATOR));
+        select.removesRows = true;
+        return select;
+    }
+
+    private Select project(Select input, List<RexNode> expressions) {
+        List<RexNode> computed = wanted.asList().stream()
+                .map(expressions::get)
+                .filter(value -> !(value instanceof RexInputRef))
+                .toList();
+        ImmutableBitSet used = RelOptUtil.InputFinder.bits(computed, null);
+        boolean windowed = RexOver.containsOver(computed, null);
+        boolean fits = input.reach == Select.Reach.ROWS
+                ? !input.computes(used)
+                // An aggregate's own step may work on its results, but H2 cannot find a key inside a larger expression.
+                : input.reach == Select.Reach.GROUPS
+                        && !windowed
+                        && isOwn(input)
+                        && !used.intersects(keysOf(node.input()));
+        Select select = computed.isEmpty() || fits ? input : writer.close(input, node.input(), false);
+        Map<Integer, Select.Value> columns = new TreeMap<>();
+        for (int column : wanted) {
+            RexNode value = expressions.get(column);
+            boolean risky = (select.removesRows && Fallibility.canFail(value))
+                    || select.any(RelOptUtil.InputFinder.bits(value), Select.Value::risky);
+            columns.put(
+                    column,
+                    value instanceof RexInputRef same
+                            ? select.column(same.getIndex())
+                            : new Select.Value(
+                                    speller.spell(value, select::sql), node.step(), risky, Rex.isConstant(value)));
+        }
+        select.columns = columns;
+        select.reach = windowed ? Select.Reach.END : select.reach;
+        return select;
+    }
+
+    private Select aggregate(Select input, Aggregate aggregate) {
+        // GROUP BY would read a constant as a position.
+        boolean inlines = input.reach == Select.Reach.ROWS
+                && !input.any(aggregate.getGroupSet(), Select.Value::constant)
+                && input.columns.values().stream()
+                        .allMatch(value -> value.computedBy() == null
+                                || value.computedBy().id().equals(node.step().id()));
+        Select select = inlines ? input : writer.close(input, node.input(), false);
+        Map<Integer, Select.Value> columns = new TreeMap<>();
+        Set<String> keys = new LinkedHashSet<>();
+        for (int key : aggregate.getGroupSet()) {
+            DataType type = node.input().type(key);
+            Sql value = select.sql(key);
+            Sql compared = speller.key(Primitives.EQUALITY_KEY, value, type);
+            keys.add(compared.text());
+            // Where equal values can be written differently, as 1.5 and 1.50 can, one of them stands for the group.
+            Sql shown = compared.equals(value) ? value : speller.primitive("min", List.of(value), List.of(type), type);
+            columns.put(
+                    columns.size(),
+                    new Select.Value(shown, node.step(), select.column(key).risky()));
+        }
+        Map<Integer, AggregateCall> calls = Liveness.wantedCalls(aggregate, wanted);
+        calls.forEach((column, call) -> columns.put(column, new Select.Value(call(select, call), node.step(), false)));
+        select.columns = columns;
+        select.reach = Select.Reach.GROUPS;
+        if (!keys.isEmpty()) {
+            select.closing.add(Layout.clause("group by", List.copyOf(keys)));
+        } else if (calls.isEmpty()) {
+            // With no aggregate anywhere in it, the SELECT would give a row for each input row.
+            select.closing.add("having count(*) >= 0");
+        }
+        return select;
+    }
+
+    private Sql call(Select select, AggregateCall call) {
+        return speller.primitive(
+                call.getAggregation().getName(),
+                call.getArgList().stream().map(select::sql).toList(),
+                call.getArgList().stream().map(node.input()::type).toList(),
+                Types.of(call.getType()));
+    }
+
+    private Select sort(Select input, Sort sort) {
+        Select select = writer.readyFor(
+                input, node.input(), ImmutableBitSet.of(sort.getCollation().getKeys()), false);
+        List<String> keys = sort.getCollation().getFieldCollations().stream()
+                .map(key -> speller.order(
+                        select.sql(key.getFieldIndex()),
+                        node.type(key.getFieldIndex()),
+                        key.direction.isDescending(),
+                        key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+                .toList();
+        if (!keys.isEmpty()) {
+            select.closing.add(Layout.clause("order by", keys));
+        }
+        if (sort.fetch != null) {
+            select.closing.add("fetch first " + Literals.format((RexLiteral) sort.fetch) + " rows only");
+            select.removesRows = true;
+        }
+        select.reach = Select.Reach.END;
+        return select;
+    }
+
+    private boolean isOwn(Select select) {
+        return node.input().rel() instanceof Aggregate && select.endsIn(node.step());
+    }
+
+    private static ImmutableBitSet keysOf(Node aggregate) {
+        return ImmutableBitSet.range(((Aggregate) aggregate.rel()).getGroupCount());
+    }
+}

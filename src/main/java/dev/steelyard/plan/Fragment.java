@@ -1,0 +1,56 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Scan;
+import dev.steelyard.site.Site;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
+
+/**
+ * The nodes that one query computes at one site.
+ *
+ * @param stages the inputs that it reads from staging tables
+ */
+record Fragment(Site site, Node root, Map<Node, Stage> stages) {
+    /** The scans that the query runs itself. */
+    List<Scan> scans() {
+        return scans(root, stages::containsKey);
+    }
+
+    static List<Scan> scans(Node root, Predicate<Node> isStaged) {
+        List<Scan> scans = new ArrayList<>();
+        Set<Node> seen = new HashSet<>();
+        Deque<Node> pending = new ArrayDeque<>(List.of(root));
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            if (!isStaged.test(node) && seen.add(node)) {
+                if (node.rel() instanceof Scan scan) {
+                    scans.add(scan);
+                }
+                pending.addAll(node.inputs());
+            }
+        }
+        return scans;
+    }
+
+    /** Whether the node only filters and projects one table, so that each reader can do that again and use its indexes. */
+    static boolean isLight(Node node, Predicate<Node> isStaged) {
+        Node at = node;
+        while (!isStaged.test(at)
+                && (at.rel() instanceof Filter || (at.rel() instanceof Project project && !project.containsOver()))) {
+            at = at.input();
+        }
+        return isStaged.test(at)
+                || at.rel() instanceof Values
+                || (at.rel() instanceof Scan scan && scan.isRepeatable());
+    }
+}

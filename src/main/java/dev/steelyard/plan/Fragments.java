@@ -1,0 +1,219 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Equalities;
+import dev.steelyard.algebra.Facts;
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Hold;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Scan;
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Capability;
+import dev.steelyard.place.Estimate;
+import dev.steelyard.place.Placement;
+import dev.steelyard.site.Moved;
+import dev.steelyard.site.Site;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts the graph into queries, and schedules the transfers and staging tables that each needs. */
+final class Fragments {
+    /** Below this, making a table costs more than parallel workers save. */
+    private static final double WORTH_WORKERS_ROWS = 200_000;
+
+    private final Placement placement;
+    private final Graph graph;
+    private final Agenda agenda;
+    private final StagingArea area;
+    private final Interference interference;
+    private final Map<Site, Map<Node, Stage>> stages = new HashMap<>();
+    private final Set<List<Object>> indexed = new HashSet<>();
+
+    Fragments(Placement placement, Agenda agenda, StagingArea area, Interference interference) {
+        this.placement = placement;
+        this.graph = placement.graph();
+        this.agenda = agenda;
+        this.area = area;
+        this.interference = interference;
+    }
+
+    /**
+     * The query for a node's rows at a site, to run once the given number of effects have happened, or have begun to.
+     */
+    QueryWriter at(Site site, Node node, int after) {
+        Map<Node, Stage> read = new HashMap<>();
+        gather(site, node, after, read, new HashSet<>());
+        return new QueryWriter(new Fragment(site, node, read), placement);
+    }
+
+    /** Whether a node's rows are still as the flow must see them, were they computed after so many effects. */
+    private boolean isUndisturbed(Node node, int after) {
+        return after == 0 || !interference.disturbs(reachableScans(node), after);
+    }
+
+    /** Whether the node turns many rows into few, so that storing the few is worth the parallel workers that it buys. */
+    boolean gainsFromWorkers(Node node) {
+        Site site = placement.site(node);
+        List<Scan> scans = reachableScans(node);
+        double read = graph.nodes().stream()
+                .filter(other -> other.rel() instanceof Scan scan && scans.contains(scan))
+                .mapToDouble(scan -> placement.estimates().of(scan).rows())
+                .sum();
+        return site.dialect().can(Capability.PARALLEL_CREATE_AS)
+                && read > WORTH_WORKERS_ROWS
+                && placement.estimates().of(node).rows() < read / 4;
+    }
+
+    /** The staging table with the node's rows at a site, which is filled before any effect. */
+    Stage stage(Site site, Node node) {
+        Map<Node, Stage> here = stages.computeIfAbsent(site, none -> new HashMap<>());
+        Stage known = here.get(node);
+        if (known != null) {
+            return known;
+        }
+        Site home = placement.site(node);
+        ImmutableBitSet columns = home.equals(site) ? placement.liveness().of(node) : wantedAt(site, node);
+        String query =
+                (home.equals(site) ? computing(node) : at(home, node, 0)).query(columns, (column, value) -> value);
+        Map<Integer, Field> fields = new TreeMap<>();
+        QueryWriter.names(site.dialect(), node, columns)
+                .forEach((column, name) -> fields.put(column, new Field(name, node.type(column))));
+        Stage stage = area.name(site, node.step().id(), fields);
+        String purpose = "stage the rows of " + node.step().id();
+        Agenda.Slot slot = agenda.staging(0);
+        if (home.equals(site)) {
+            area.create(slot, stage, query, purpose);
+        } else {
+            area.createEmpty(slot, stage, purpose);
+            slot.add(transfer(node, columns, query, site, stage.table(), stage.storedColumns(), purpose, null));
+        }
+        if (!graph.readers(node).isEmpty()) {
+            area.analyze(slot, stage, purpose);
+        }
+        here.put(node, stage);
+        return stage;
+    }
+
+    Task transfer(
+            Node node,
+            ImmutableBitSet columns,
+            String query,
+            Site to,
+            TableName table,
+            List<Field> loaded,
+            String purpose,
+            Task.@Nullable Tally tally) {
+        Estimate estimate = placement.estimates().of(node);
+        Moved moved = new Moved(Math.round(estimate.rows()), Math.round(estimate.bytes(columns)));
+        return new Task.Transfer(
+                placement.site(node),
+                purpose,
+                query,
+                columns.isEmpty() ? loaded : fields(node, columns),
+                to,
+                table,
+                loaded,
+                moved,
+                tally);
+    }
+
+    static List<Field> fields(Node node, ImmutableBitSet columns) {
+        return columns.asList().stream()
+                .map(column -> new Field(node.names().get(column), node.type(column)))
+                .toList();
+    }
+
+    /** The query that computes a node at its own site, rather than reading it back. */
+    private QueryWriter computing(Node node) {
+        Site site = placement.site(node);
+        Map<Node, Stage> read = new HashMap<>();
+        gatherInputs(site, node, 0, read, new HashSet<>());
+        return new QueryWriter(new Fragment(site, node, read), placement);
+    }
+
+    private void gather(Site site, Node node, int after, Map<Node, Stage> read, Set<Node> seen) {
+        if (!seen.add(node)) {
+            return;
+        }
+        if (!placement.site(node).equals(site)
+                || mustStore(node)
+                || !isUndisturbed(node, after)
+                || stages.getOrDefault(site, Map.of()).containsKey(node)) {
+            read.put(node, stage(site, node));
+        } else {
+            gatherInputs(site, node, after, read, seen);
+        }
+    }
+
+    private void gatherInputs(Site site, Node node, int after, Map<Node, Stage> read, Set<Node> seen) {
+        if (node.rel() instanceof Join join
+                && !site.dialect().can(Capability.HASH_JOIN)
+                && placement.roles().stages(site)) {
+            // A right join probes its left side, and a full join probes each side in turn.
+            boolean full = join.getJoinType() == JoinRelType.FULL;
+            if (full
+                    || !Facts.joinsByIndex(node, site)
+                    || node.inputs().stream().anyMatch(input -> isStored(site, input))) {
+                for (int side : full ? List.of(0, 1) : List.of(join.getJoinType() == JoinRelType.RIGHT ? 0 : 1)) {
+                    index(site, node.inputs().get(side), Equalities.of(node).columns(side), after);
+                }
+            }
+        }
+        node.inputs().forEach(input -> gather(site, input, after, read, seen));
+    }
+
+    /** Without hash joins, a side that has no index is compared row by row with every row of the other. */
+    private void index(Site site, Node side, ImmutableBitSet keys, int after) {
+        if (keys.isEmpty()
+                || (Facts.isIndexed(side, keys, site) && !isStored(site, side) && isUndisturbed(side, after))) {
+            return;
+        }
+        Stage stage = stage(site, side);
+        if (indexed.add(List.of(stage.table(), keys))) {
+            area.index(stage, keys.asList().stream().map(stage::column).toList());
+        }
+    }
+
+    /** Whether the rows of a chain of filters and projections come from a staging table, which has none of its table's indexes. */
+    private boolean isStored(Site site, Node node) {
+        return !placement.site(node).equals(site)
+                || stages.getOrDefault(site, Map.of()).containsKey(node)
+                || (node.inputs().size() == 1 && isStored(site, node.input()));
+    }
+
+    /** A source that stores nothing computes a shared node again for each query, under the same snapshot. */
+    private boolean mustStore(Node node) {
+        Site site = placement.site(node);
+        return node.rel() instanceof Hold
+                || (graph.isShared(node)
+                        && placement.roles().stages(site)
+                        && !Fragment.isLight(
+                                node, below -> !placement.site(below).equals(site) || below.rel() instanceof Hold));
+    }
+
+    private ImmutableBitSet wantedAt(Site site, Node node) {
+        if (graph.effectsOn(node).stream()
+                .anyMatch(effect -> effect.destination().equals(Optional.of(site)))) {
+            return node.all();
+        }
+        return ImmutableBitSet.union(graph.readers(node).stream()
+                .filter(reader -> placement.site(reader).equals(site))
+                .map(reader -> placement.liveness().between(node, reader))
+                .toList());
+    }
+
+    /** The scans that computing a node at its site would run, since nothing on the way to them is stored. */
+    private List<Scan> reachableScans(Node node) {
+        Site site = placement.site(node);
+        return Fragment.scans(node, below -> !placement.site(below).equals(site) || mustStore(below));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.flow.PlanKind;
+import dev.steelyard.place.StepPlacement;
+import dev.steelyard.site.Site;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Everything that a run does, in order.
+ *
+ * @param changes in a rehearsal, where each write's staged rows can be read until the transactions end
+ * @param inexact whether a floating-point aggregate may differ in its last digits between plans
+ */
+public record Plan(
+        PlanKind kind,
+        List<StepPlacement> steps,
+        List<Task> tasks,
+        List<Target> targets,
+        List<Change> changes,
+        boolean inexact) {
+
+    /** The purpose of the statement that commits a target. */
+    public static final String COMMITTING = "commit";
+
+    public record Target(String step, Site site, TableName table, String mode, long estimatedRows) {}
+
+    public record Change(String step, Site site, String query, List<Field> fields) {}
+
+    public List<Task> tasks(Task.Phase phase) {
+        return tasks.stream().filter(task -> task.phase() == phase).toList();
+    }
+
+    public List<Task.Transfer> transfers() {
+        return tasks.stream()
+                .filter(Task.Transfer.class::isInstance)
+                .map(Task.Transfer.class::cast)
+                .toList();
+    }
+
+    public List<Site> sites() {
+        return Stream.concat(
+                        tasks.stream().map(Task::site), transfers().stream().map(Task.Transfer::to))
+                .distinct()
+                .toList();
+    }
+
+    public boolean isWithinOneDatabase() {
+        return sites().size() == 1 && !sites().get(0).name().equals(Site.ENGINE);
+    }
+}

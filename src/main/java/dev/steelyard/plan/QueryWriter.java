@@ -1,0 +1,259 @@
+package dev.steelyard.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.algebra.Liveness;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.Source;
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Sql;
+import dev.steelyard.dialect.SqlText;
+import dev.steelyard.flow.Step;
+import dev.steelyard.place.Placement;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a fragment as one query. A step with an id gets a CTE of that name, and the others fold into their neighbours
+ * where that repeats no expression. Each column is qualified, so that no ORDER BY or GROUP BY can bind to an alias.
+ */
+final class QueryWriter {
+    private final Fragment fragment;
+    private final Placement placement;
+    private final Dialect dialect;
+    private final Speller speller;
+    private final Ctes ctes;
+    private final Map<Node, Supplier<Select>> shared = new HashMap<>();
+
+    QueryWriter(Fragment fragment, Placement placement) {
+        this.fragment = fragment;
+        this.placement = placement;
+        this.dialect = fragment.site().dialect();
+        this.speller = new Speller(dialect);
+        List<String> words = fragment.scans().stream()
+                .flatMap(scan -> scan.source() instanceof Source.OfQuery query
+                        ? SqlText.tokens(query.sql()).stream()
+                        : Stream.empty())
+                .map(token -> token.text().replace("\"", ""))
+                .toList();
+        this.ctes = new Ctes(fragment.site(), words);
+    }
+
+    /** The query for some columns of the root, named as {@link #names} names them, each passed through the function. */
+    String query(ImmutableBitSet wanted, BiFunction<Integer, Sql, Sql> finish) {
+        Select select = select(fragment.root(), wanted);
+        Map<String, Sql> list = new LinkedHashMap<>();
+        names(dialect, fragment.root(), wanted)
+                .forEach((column, name) -> list.put(name, finish.apply(column, select.sql(column))));
+        return ctes.around(select.steps, select.text(list));
+    }
+
+    static Map<Integer, String> names(Dialect dialect, Node node, ImmutableBitSet columns) {
+        Names names = new Names(dialect);
+        Map<Integer, String> byColumn = new TreeMap<>();
+        columns.asList()
+                .forEach(column -> byColumn.put(column, names.fresh(node.names().get(column))));
+        return byColumn;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    Speller speller() {
+        return speller;
+    }
+
+    Select select(Node node, ImmutableBitSet wanted) {
+        Stage stage = fragment.stages().get(node);
+        if (stage != null) {
+            return table(stage.name(), node.step().id(), wanted, stage::column);
+        }
+        if (!placement.graph().isShared(node)
+                || node.equals(fragment.root())
+                || Fragment.isLight(node, fragment.stages()::containsKey)) {
+            return operator(node, wanted);
+        }
+        if (!shared.containsKey(node)) {
+            ImmutableBitSet live = placement.liveness().of(node);
+            shared.put(node, define(operator(node, live), node, live, false));
+        }
+        return requireNonNull(shared.get(node)).get();
+    }
+
+    /** The SELECT of one input, closed into a CTE first if a step with an id ends there. */
+    Select input(Node node, ImmutableBitSet wanted, int side) {
+        Node input = node.inputs().get(side);
+        ImmutableBitSet needed = Liveness.needs(node, wanted, side);
+        Select select = select(input, needed);
+        select.columns.keySet().retainAll(needed.asSet());
+        boolean endsNamed = select.lastStep()
+                .filter(last -> last.named() && !last.id().equals(node.step().id()))
+                .isPresent();
+        return endsNamed ? close(select, input, false) : select;
+    }
+
+    /**
+     * Makes a SELECT ready for a condition. If the condition can fail, the rows are fenced off with OFFSET 0: without
+     * that, a database may evaluate {@code cast(qty as integer) > 0} before the filter that removed the text 'n/a'.
+     */
+    Select readyFor(Select select, Node node, ImmutableBitSet used, boolean canFail) {
+        boolean fence = (canFail && select.removesRows) || select.any(used, Select.Value::risky);
+        return fence || select.reach != Select.Reach.ROWS || select.computes(used)
+                ? close(select, node, fence)
+                : select;
+    }
+
+    Select close(Select select, Node node, boolean fence) {
+        return define(select, node, ImmutableBitSet.of(select.columns.keySet()), fence)
+                .get();
+    }
+
+    /** Makes a CTE of the branches' rows, whose columns line up with the node's. */
+    Select union(Node node, ImmutableBitSet wanted, List<Select> branches) {
+        Map<Integer, String> names = names(dialect, node, wanted);
+        String body = branches.stream()
+                .map(branch -> branch.text(list(branch, names)))
+                .collect(Collectors.joining("\nunion all\n"));
+        List<Step> steps = Stream.concat(
+                        branches.stream().flatMap(branch -> branch.steps.stream()), Stream.of(node.step()))
+                .toList();
+        String name = ctes.define(steps, node.step().id(), body);
+        Select union = table(name, name, wanted, names::get);
+        union.removesRows = branches.stream().anyMatch(branch -> branch.removesRows);
+        union.columns.replaceAll((column, value) -> new Select.Value(
+                value.sql(),
+                null,
+                branches.stream().anyMatch(branch -> branch.column(column).risky())));
+        return union;
+    }
+
+    /** Makes a CTE, and gives a way to read it under a new alias each time. */
+    Supplier<Select> define(Select select, Node node, ImmutableBitSet columns, boolean fence) {
+        // A limit is a fence already.
+        if (fence && select.closing.stream().noneMatch(clause -> clause.startsWith("fetch"))) {
+            select.closing.add("offset 0 rows");
+        }
+        Map<Integer, String> names = names(dialect, node, columns);
+        String name =
+                ctes.define(select.steps, select.lastStep().orElse(node.step()).id(), select.text(list(select, names)));
+        return () -> {
+            Select reader = table(name, name, columns, names::get);
+            reader.removesRows = select.removesRows && !fence;
+            reader.columns.replaceAll((column, value) -> new Select.Value(
+                    value.sql(), null, !fence && select.column(column).risky()));
+            return reader;
+        };
+    }
+
+    private Select operator(Node node, ImmutableBitSet wanted) {
+        RelNode rel = node.rel();
+        if (rel instanceof Union) {
+            return union(
+                    node,
+                    wanted,
+                    IntStream.range(0, node.inputs().size())
+                            .mapToObj(side -> branch(node, wanted, side))
+                            .toList());
+        }
+        Select select;
+        if (rel instanceof Scan scan) {
+            select = scan(node, scan, wanted);
+        } else if (rel instanceof Values values) {
+            select = values(node, values, wanted);
+        } else if (rel instanceof Join) {
+            select = new JoinWriter(this, node, wanted).write();
+        } else {
+            select = new ClauseWriter(this, node, wanted).write();
+        }
+        select.cover(node.step());
+        return select;
+    }
+
+    private Select branch(Node union, ImmutableBitSet wanted, int side) {
+        Select select = input(union, wanted, side);
+        return select.reach == Select.Reach.END ? close(select, union.inputs().get(side), false) : select;
+    }
+
+    private Select scan(Node node, Scan scan, ImmutableBitSet wanted) {
+        List<Column> columns = scan.source().columns();
+        Select select;
+        if (scan.source() instanceof Source.OfQuery query) {
+            select = derived(node, Layout.block(query.sql()), wanted);
+            select.removesRows = true;
+        } else {
+            Table table = scan.table().orElseThrow();
+            select = table(
+                    dialect.render(dialect.table(table.name())),
+                    table.name().name(),
+                    wanted,
+                    column -> dialect.render(dialect.stored(columns.get(column).name())));
+            select.removesRows = table.form() == Table.Form.INDIRECT;
+        }
+        select.columns.replaceAll(
+                (column, value) -> Select.Value.reference(dialect.read(columns.get(column), value.sql())));
+        return select;
+    }
+
+    private Select values(Node node, Values values, ImmutableBitSet wanted) {
+        List<? extends List<? extends RexNode>> rows = values.getTuples().isEmpty()
+                ? List.of(
+                        Types.of(node.columns()).stream().map(Literals::nullOf).toList())
+                : values.getTuples();
+        String listed = rows.stream()
+                .map(row -> row.stream()
+                        .map(cell -> speller.constant(cell).text())
+                        .collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(",\n"));
+        Select select = derived(node, "(values\n" + Layout.indent(listed) + "\n)", wanted);
+        if (values.getTuples().isEmpty()) {
+            select.where.add("false");
+            select.removesRows = true;
+        }
+        return select;
+    }
+
+    private Select derived(Node node, String body, ImmutableBitSet wanted) {
+        Map<Integer, String> names = names(dialect, node, node.all());
+        Select select = table(body, node.step().id(), wanted, names::get);
+        select.from.set(0, select.from.get(0) + " (" + Layout.list(List.copyOf(names.values())) + ")");
+        return select;
+    }
+
+    private Select table(String table, String aliasFrom, ImmutableBitSet columns, IntFunction<@Nullable String> names) {
+        String alias = ctes.alias(aliasFrom);
+        Select select = new Select(table + " " + alias);
+        columns.asList()
+                .forEach(column -> select.columns.put(
+                        column, Select.Value.reference(Sql.atom(alias + "." + names.apply(column)))));
+        return select;
+    }
+
+    private static Map<String, Sql> list(Select select, Map<Integer, String> names) {
+        Map<String, Sql> list = new LinkedHashMap<>();
+        names.forEach((column, name) -> list.put(name, select.sql(column)));
+        return list;
+    }
+}

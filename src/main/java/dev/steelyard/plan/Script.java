@@ -1,0 +1,59 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A plan as SQL text. Within one database it is a script for that database's client, and otherwise a listing to read. */
+public record Script(String text, boolean runnable) {
+    /** The function gives the statements that a connection to a site starts with. */
+    public static Script of(String flow, Plan plan, Function<Site, List<String>> openings) {
+        List<Site> sites = plan.sites();
+        boolean runnable = plan.isWithinOneDatabase();
+        StringBuilder text = new StringBuilder(
+                comment("Flow " + flow + " under the " + plan.kind().label() + " plan, compiled by Steelyard."));
+        if (runnable) {
+            Dialect dialect = sites.get(0).dialect();
+            text.append(
+                    comment("It runs as it is in " + dialect.title() + ", and changes all of its targets or none."));
+            dialect.scriptHeader().ifPresent(header -> text.append(header).append('\n'));
+            Stream.concat(openings.apply(sites.get(0)).stream(), dialect.statements("session", Map.of()).stream())
+                    .forEach(setting -> text.append(setting).append(";\n"));
+        } else {
+            text.append(comment("Its rows move between "
+                            + sites.stream().map(Site::name).collect(Collectors.joining(", "))
+                            + ", which only steelyard run can do."))
+                    .append(comment(
+                            "So this is a listing to read, and the next line stops a client from running half of it."))
+                    .append("\\quit\n");
+        }
+        String heading = "";
+        for (Task task : plan.tasks()) {
+            if (task.phase() == Task.Phase.UNDO) {
+                continue;
+            }
+            String next = (runnable ? "" : task.site().name() + ": ") + task.purpose() + destination(task);
+            if (!next.equals(heading)) {
+                text.append('\n').append(comment(next));
+            }
+            heading = next;
+            text.append(task.sql()).append(";\n");
+        }
+        return new Script(text.toString(), runnable);
+    }
+
+    private static String destination(Task task) {
+        return task instanceof Task.Transfer transfer
+                ? "; these rows go in bulk to " + transfer.table() + " in "
+                        + transfer.to().name()
+                : "";
+    }
+
+    private static String comment(String text) {
+        return "-- " + Names.oneLine(text) + "\n";
+    }
+}

@@ -1,0 +1,96 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Capability;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Names, makes and drops a plan's staging tables. */
+final class StagingArea {
+    private final Agenda agenda;
+    private final Settings settings;
+    private final List<Stage> stages = new ArrayList<>();
+
+    StagingArea(Agenda agenda, Settings settings) {
+        this.agenda = agenda;
+        this.settings = settings;
+    }
+
+    /** Names a table, which is yet to be made. */
+    Stage name(Site site, String step, Map<Integer, Field> fields) {
+        String name = "steelyard_" + settings.runTag() + "_" + (stages.size() + 1) + "_" + Names.plain(step);
+        Stage stage = new Stage(site, new TableName(schema(site), site.dialect().fold(name)), fields);
+        stages.add(stage);
+        return stage;
+    }
+
+    void createEmpty(Agenda.Slot slot, Stage stage, String purpose) {
+        createEmpty(slot, stage, field -> stage.site().dialect().typeName(field.type()), purpose);
+    }
+
+    void createEmpty(Agenda.Slot slot, Stage stage, Function<Field, String> types, String purpose) {
+        List<String> columns = stage.columns().stream()
+                .map(field -> field.name() + " " + types.apply(field))
+                .toList();
+        agenda.definition(stage.site(), slot).run("create-stage", holes(stage).list("columns", columns), purpose);
+    }
+
+    /** Makes the table from a query at its own site. */
+    void create(Agenda.Slot slot, Stage stage, String query, String purpose) {
+        if (stage.site().dialect().can(Capability.PARALLEL_CREATE_AS)) {
+            slot.run("create-stage-as", holes(stage).sql("rows", query), purpose);
+        } else {
+            createEmpty(slot, stage, purpose);
+            fill(slot, stage, query, purpose);
+        }
+    }
+
+    void fill(Agenda.Slot slot, Stage stage, String query, String purpose) {
+        slot.run("fill-stage", holes(stage).sql("rows", query), purpose);
+    }
+
+    /** For a table that is about to be joined or grouped. */
+    void analyze(Agenda.Slot slot, Stage stage, String purpose) {
+        slot.run("analyze-stage", holes(stage), purpose);
+    }
+
+    void index(Stage stage, List<String> columns) {
+        agenda.phase(Task.Phase.PREPARE)
+                .run("index-stage", holes(stage).list("columns", columns), "index staged rows, to join them");
+    }
+
+    /** Where DDL rolls back, the tables never outlive the transaction, so not even a killed run leaves one behind. */
+    void dropAll(Agenda.Slot beforeCommit) {
+        for (Stage stage : stages) {
+            Agenda.Slot slot = stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)
+                    ? beforeCommit
+                    : agenda.phase(Task.Phase.TIDY);
+            slot.run("drop-stage", holes(stage), "drop the staging tables");
+        }
+    }
+
+    private Holes holes(Stage stage) {
+        return new Holes(stage.site())
+                .table("stage", stage.table())
+                .sql("persistence", stage.table().schema() == null ? "temporary" : "unlogged");
+    }
+
+    /** With no schema in which the user may create tables, a temporary table serves. */
+    private @Nullable String schema(Site site) {
+        if (site.name().equals(Site.ENGINE)) {
+            return null;
+        }
+        String chosen = settings.stagingSchemas().get(site);
+        return chosen != null
+                ? chosen
+                : site.catalog().searchPath().stream()
+                        .filter(site.catalog()::mayCreateIn)
+                        .findFirst()
+                        .orElse(null);
+    }
+}

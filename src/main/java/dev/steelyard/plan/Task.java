@@ -1,0 +1,76 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.site.Moved;
+import dev.steelyard.site.Site;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a run does. */
+public sealed interface Task {
+    Phase phase();
+
+    /** Where its SQL runs. */
+    Site site();
+
+    /** What it is for, as a comment or a progress line says it. */
+    String purpose();
+
+    String sql();
+
+    enum Phase {
+        /** Before any transaction: settings, and tables where making one would commit. */
+        PREPARE,
+        BEGIN,
+        WORK,
+        COMMIT,
+        /** After the commits: dropping tables where that would commit. */
+        TIDY,
+        /** Only after a failure, and once the transactions are rolled back. */
+        UNDO
+    }
+
+    enum Counter {
+        INSERTED,
+        UPDATED,
+        DELETED,
+        REJECTED
+    }
+
+    /** The figure of a write that a task's rows add to. */
+    record Tally(String step, Counter counter) {}
+
+    record Statement(
+            Phase phase,
+            Site site,
+            String purpose,
+            String sql,
+            @Nullable Tally tally) implements Task {}
+
+    /** Moves the rows of a query into a table at another site. The fields name the same columns for each end. */
+    record Transfer(
+            Site site,
+            String purpose,
+            String sql,
+            List<Field> read,
+            Site to,
+            TableName table,
+            List<Field> loaded,
+            Moved estimate,
+            @Nullable Tally tally)
+            implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+    }
+
+    /** Hands the rows of a query to the caller. */
+    record Deliver(Site site, String purpose, String sql, List<Field> fields) implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Load;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Scan;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.flow.Write;
+import dev.steelyard.place.Placement;
+import dev.steelyard.site.Site;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Opens one transaction at each database, and ends them all once every write has been applied. */
+final class Transactions {
+    private final Placement placement;
+    private final Agenda agenda;
+    private final Settings settings;
+
+    Transactions(Placement placement, Agenda agenda, Settings settings) {
+        this.placement = placement;
+        this.agenda = agenda;
+        this.settings = settings;
+    }
+
+    /** Locks come before the snapshot, so that a load which waited for another sees all that the other wrote. */
+    void begin() {
+        Agenda.Slot slot = agenda.phase(Task.Phase.BEGIN);
+        for (Site site : databases().stream()
+                .sorted(Comparator.comparing(Site::identity))
+                .toList()) {
+            slot.run(placement.roles().stages(site) ? "begin" : "begin-read-only", new Holes(site), "begin");
+            locks(site)
+                    .forEach((table, template) -> slot.run(template, new Holes(site).table("table", table), "begin"));
+        }
+    }
+
+    void end(StagingArea area) {
+        Agenda.Slot slot = agenda.phase(Task.Phase.COMMIT);
+        List<Site> targets = placement.graph().loads().stream()
+                .map(Load::site)
+                .distinct()
+                .filter(site -> !settings.rehearsal())
+                .toList();
+        // Whatever could still fail does so before the first site commits.
+        targets.forEach(site -> slot.run("check-deferred", new Holes(site), "check deferred constraints"));
+        area.dropAll(slot);
+        databases().stream()
+                .filter(site -> !targets.contains(site))
+                .forEach(site -> slot.run("rollback", new Holes(site), "finish reading"));
+        targets.forEach(site -> slot.run("commit", new Holes(site), Plan.COMMITTING));
+    }
+
+    private List<Site> databases() {
+        return Stream.concat(
+                        placement.graph().nodes().stream().map(placement::site),
+                        placement.graph().loads().stream().map(Load::site))
+                .filter(site -> !site.equals(placement.roles().engine()))
+                .distinct()
+                .toList();
+    }
+
+    /** The lock for each table, in name order, so that two runs cannot each wait for the other. */
+    private Map<TableName, String> locks(Site site) {
+        Map<TableName, String> locks = new TreeMap<>(Comparator.comparing(TableName::toString));
+        for (Node node : placement.graph().nodes()) {
+            if (node.rel() instanceof Scan scan && scan.source().site().equals(site) && scan.isRepeatable()) {
+                locks.put(scan.table().orElseThrow().name(), "lock-source");
+            }
+        }
+        placement.graph().loads().stream()
+                .filter(load -> !settings.rehearsal()
+                        && load.site().equals(site)
+                        && !load.missing()
+                        && load.table().form() != Table.Form.INDIRECT)
+                .sorted(Comparator.comparing(load -> load.mode() != Write.Mode.APPEND))
+                .forEach(load -> locks.put(
+                        load.table().name(), load.mode() == Write.Mode.APPEND ? "lock-to-append" : "lock-to-change"));
+        placement.graph().loads().stream()
+                .filter(load -> load.missing() && load.site().equals(site))
+                .forEach(load -> locks.remove(load.table().name()));
+        return locks;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.steelyard.rewrite;
+
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.flow.Optimize;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.core.Sort;
+
+/** Drops a sort with no limit unless its rows go straight to a reader: a table keeps no order, and neither does a join. */
+final class DropNeedlessSorts implements UnaryOperator<Graph> {
+    private final Optimize optimize;
+
+    DropNeedlessSorts(Optimize optimize) {
+        this.optimize = optimize;
+    }
+
+    @Override
+    public Graph apply(Graph graph) {
+        Set<Node> shown = new HashSet<>();
+        for (Effect effect : graph.effects()) {
+            if (effect instanceof Effect.Output) {
+                shown.addAll(effect.input().inputs());
+            }
+        }
+        return graph.rewrite((original, node) -> {
+            boolean needless = node.rel() instanceof Sort sort && sort.fetch == null && !shown.contains(original);
+            boolean placed = node.step().at() != null || optimize.stopsAt(node.step());
+            return needless && !placed ? node.input() : node;
+        });
+    }
+}

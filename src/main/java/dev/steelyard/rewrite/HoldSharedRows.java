@@ -1,0 +1,32 @@
+package dev.steelyard.rewrite;
+
+import dev.steelyard.algebra.Facts;
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.Scan;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Stores the rows of a node with several readers if computing them twice could give two answers: a query with random()
+ * in it would send one sample to one target and another to the next. Anything else repeats under the run's snapshot.
+ */
+final class HoldSharedRows implements UnaryOperator<Graph> {
+    @Override
+    public Graph apply(Graph graph) {
+        Set<Node> unrepeatable = new HashSet<>();
+        return graph.rewrite((original, node) -> {
+            if (!variesItself(node) && node.inputs().stream().noneMatch(unrepeatable::contains)) {
+                return node;
+            }
+            unrepeatable.add(node);
+            return graph.isShared(original) ? Nodes.hold(node) : node;
+        });
+    }
+
+    private static boolean variesItself(Node node) {
+        return (node.rel() instanceof Scan scan && !scan.isRepeatable()) || Facts.isInexact(node);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.steelyard.rewrite;
+
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.flow.Optimize;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The passes, in order. */
+public final class Rewriter {
+    private Rewriter() {}
+
+    public static Graph rewrite(Graph graph, Optimize optimize) {
+        List<UnaryOperator<Graph>> passes = List.of(
+                new DropNeedlessSorts(optimize),
+                new PushFilters(optimize), // After the sorts are gone, since a filter stops at one.
+                new HoldSharedRows()); // Last, because the others change what is shared.
+        Graph rewritten = graph;
+        for (UnaryOperator<Graph> pass : passes) {
+            rewritten = pass.apply(rewritten);
+        }
+        return rewritten;
+    }
+}

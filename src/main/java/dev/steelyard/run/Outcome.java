@@ -1,0 +1,27 @@
+package dev.steelyard.run;
+
+import dev.steelyard.plan.Plan;
+import dev.steelyard.plan.Task;
+import dev.steelyard.site.Moved;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What a run did. */
+public record Outcome(Plan plan, Duration time, List<Movement> transfers, Map<Task.Tally, Long> tallies) {
+    public record Movement(Task.Transfer transfer, Moved moved) {}
+
+    public long count(String step, Task.Counter counter) {
+        return tallies.getOrDefault(new Task.Tally(step, counter), 0L);
+    }
+
+    public Moved moved() {
+        return new Moved(
+                transfers.stream()
+                        .mapToLong(movement -> movement.moved().rows())
+                        .sum(),
+                transfers.stream()
+                        .mapToLong(movement -> movement.moved().bytes())
+                        .sum());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.steelyard.run;
+
+import dev.steelyard.plan.Plan;
+import dev.steelyard.plan.Task;
+import dev.steelyard.site.SiteException;
+import java.util.List;
+
+/** A task that failed, and the sites that had committed by then. */
+public final class RunFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final SiteException refusal;
+    private final transient List<String> committed;
+    private final boolean inDoubt;
+
+    RunFailure(Task task, SiteException refusal, List<String> committed) {
+        super("could not " + task.purpose() + ": " + refusal.site() + ": " + refusal.getMessage(), refusal);
+        this.refusal = refusal;
+        this.committed = List.copyOf(committed);
+        this.inDoubt = task.purpose().equals(Plan.COMMITTING) && refusal.fault() == SiteException.Fault.PASSING;
+    }
+
+    public SiteException refusal() {
+        return refusal;
+    }
+
+    /** Trying again is safe only if nothing has been kept. */
+    public boolean isWorthRetrying() {
+        return refusal.fault() == SiteException.Fault.PASSING && committed.isEmpty() && !inDoubt;
+    }
+
+    /** What the failure has left in the targets. */
+    public String aftermath() {
+        String kept =
+                committed.isEmpty() ? "" : "The writes to " + String.join(" and ", committed) + " are committed. ";
+        if (inDoubt) {
+            return kept + "Whether " + refusal.site() + " committed is not known: look before you run this again.";
+        }
+        return committed.isEmpty() ? "No target was changed." : kept + "No other target was changed.";
+    }
+}
