@@ -1,0 +1,99 @@
+package dev.steelyard.it;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.steelyard.cli.Main;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A user's folder, whose connections.yaml names the empty databases src and dw. Commands run in this process. */
+public final class Workspace implements AutoCloseable {
+    private final Path folder;
+    private final Database source;
+    private final Database target;
+    private final Map<String, String> environment = new HashMap<>();
+
+    public Workspace(Layout layout) {
+        try {
+            folder = Files.createTempDirectory("steelyard-workspace-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        target = layout.target().emptyDatabase();
+        source = layout.isOneDatabase() ? target : layout.source().emptyDatabase();
+        write("connections.yaml", connection("src", source) + connection("dw", target));
+    }
+
+    public Database src() {
+        return source;
+    }
+
+    public Database dw() {
+        return target;
+    }
+
+    /** One database or two. */
+    public List<Database> databases() {
+        return Stream.of(source, target).distinct().toList();
+    }
+
+    /** The variables that commands see, which a test may change. */
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public Path path(String file) {
+        return folder.resolve(file);
+    }
+
+    public Path write(String file, String text) {
+        try {
+            Files.createDirectories(path(file).getParent());
+            return Files.writeString(path(file), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes flow.yaml. */
+    public Workspace flow(String text) {
+        write("flow.yaml", text);
+        return this;
+    }
+
+    /** Runs a command, such as run or explain, on flow.yaml. */
+    public Result command(String name, String... options) {
+        return steelyard(Stream.concat(Stream.of(name, path("flow.yaml").toString()), Stream.of(options))
+                .toArray(String[]::new));
+    }
+
+    /** Runs any command line. The working folder is not this one, so files are given by {@link #path}. */
+    public Result steelyard(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = Main.execute(Map.copyOf(environment), new PrintWriter(out), new PrintWriter(err), arguments);
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    @Override
+    public void close() {
+        databases().forEach(Database::discard);
+        try {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String connection(String name, Database database) {
+        return name + ":\n  url: " + database.url() + "\n  user: " + database.user() + "\n";
+    }
+}
