@@ -23,6 +23,7 @@ import picocli.CommandLine.Spec;
                 "Compiles an ETL flow into SQL for the databases that hold its data, and runs the rest in an embedded engine.%n",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            DemoCommand.class,
             ValidateCommand.class,
             ExplainCommand.class,
             CompileCommand.class,

@@ -14,6 +14,7 @@ import dev.steelyard.plan.Task;
 import dev.steelyard.run.Comparison;
 import dev.steelyard.run.Outcome;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -60,6 +61,14 @@ public final class JsonReport {
     }
 
     public static String compare(String flow, Comparison comparison) {
+        return text(comparison(flow, comparison));
+    }
+
+    public static String demo(String flow, Path file, double scale, Comparison comparison) {
+        return text(comparison(flow, comparison).put("file", file.toString()).put("scale", scale));
+    }
+
+    private static ObjectNode comparison(String flow, Comparison comparison) {
         ObjectNode json = MAPPER.createObjectNode().put("flow", flow).put("same_rows", comparison.agrees());
         ArrayNode plans = json.putArray("plans");
         for (Outcome outcome : comparison.outcomes()) {
@@ -83,7 +92,7 @@ public final class JsonReport {
                     .putArray("examples");
             difference.examples().forEach(row -> examples.add(row(difference.fields(), row)));
         }
-        return text(json);
+        return json;
     }
 
     public static String mistakes(List<Diagnostic> mistakes) {
