@@ -1,2 +1,2 @@
 delete from {target} t
-where {covered};
+where {condition};

@@ -1,4 +1,4 @@
--- Gives one message if {offenders} has rows, and no row otherwise.
+-- Gives one message if {offenders} has more than {allowed} rows, and no row otherwise.
 select {complaint} || max(total) || ', such as '
   || string_agg(offence, '; ' order by offence) as message
 from (
@@ -9,4 +9,4 @@ from (
   order by 1
   fetch first {shown} rows only
 ) shown
-having count(*) > 0;
+having max(total) > {allowed};

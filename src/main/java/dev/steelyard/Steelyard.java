@@ -30,6 +30,7 @@ import dev.steelyard.run.Comparer;
 import dev.steelyard.run.Comparison;
 import dev.steelyard.run.Listener;
 import dev.steelyard.run.Outcome;
+import dev.steelyard.run.RunFailure;
 import dev.steelyard.run.Runner;
 import dev.steelyard.site.RowSink;
 import dev.steelyard.site.Site;
@@ -83,29 +84,43 @@ public final class Steelyard implements AutoCloseable {
 
     /** The plan that {@link #run} would execute. Making it finds every mistake that can be found without running. */
     public Plan plan() {
-        return plan(lowering(forThisRun()).whole(), chosen(), runTag, false);
+        return plan(lowering(forThisRun()).whole(), chosen(), runTag, Settings.Purpose.RUN);
     }
 
     /** A script may run on any day, so its clock is the database's, and its staging tables have the same names each time. */
     public Script compile() {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
-        Plan plan = plan(lowering(forThisRun()).whole(), chosen(), tag, false);
+        Plan plan = plan(lowering(forThisRun()).whole(), chosen(), tag, Settings.Purpose.RUN);
         if (plan.isWithinOneDatabase()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
-            plan = plan(lowering(constants(runId, clock)).whole(), chosen(), tag, false);
+            plan = plan(lowering(constants(runId, clock)).whole(), chosen(), tag, Settings.Purpose.RUN);
         }
         return Script.of(flow.name(), plan, sites::opening);
     }
 
-    public Outcome run(Listener listener) {
-        return new Runner(plan(writing(), chosen(), runTag, false), listener).run();
+    /** If rows are rejected and that fails the run, they can be kept in their staging table. */
+    public Outcome run(Listener listener, boolean keepStaging) {
+        Graph graph = writing();
+        Plan plan = plan(graph, chosen(), runTag, Settings.Purpose.RUN);
+        try {
+            return new Runner(plan, listener).run();
+        } catch (RunFailure failure) {
+            throw new Postmortem(purpose ->
+                            plan(graph, chosen(), runTag + purpose.name().charAt(0), purpose))
+                    .examine(failure, plan, keepStaging);
+        }
+    }
+
+    /** Counts what a run would change, and changes nothing. */
+    public Outcome dryRun(Listener listener) {
+        return new Runner(plan(writing(), chosen(), runTag, Settings.Purpose.REHEARSE), listener).run();
     }
 
     public Comparison compare(List<PlanKind> kinds, Listener listener) {
         Graph graph = writing();
         List<Plan> plans = IntStream.range(0, kinds.size())
-                .mapToObj(index -> plan(graph, kinds.get(index), runTag + index, true))
+                .mapToObj(index -> plan(graph, kinds.get(index), runTag + index, Settings.Purpose.REHEARSE))
                 .toList();
         if (plans.stream().anyMatch(plan -> plan.sites().contains(engine))) {
             // Or the first plan to use it would be charged for its start.
@@ -124,15 +139,18 @@ public final class Steelyard implements AutoCloseable {
     /** Gives a step's rows to a sink: those of the last step if none is named, and all of them if the limit is 0. */
     public void preview(@Nullable String stepId, long limit, Function<List<Field>, RowSink> sink) {
         List<String> ids = flow.steps().stream().map(Step::id).toList();
-        Step step = stepId == null
-                ? flow.steps().get(flow.steps().size() - 1)
-                : flow.step(stepId)
-                        .orElseThrow(() -> new InvalidFlowException(
-                                Span.COMMAND_LINE,
-                                Code.UNKNOWN_STEP,
-                                "--step names \"" + stepId + "\", which the flow does not have",
-                                Hints.choose(stepId, ids, "steps")));
-        new Runner(plan(lowering(forThisRun()).upTo(step, limit), chosen(), runTag, true), Listener.NONE, sink).run();
+        String wanted = Objects.requireNonNullElse(stepId, ids.get(ids.size() - 1));
+        String id = ids.contains(wanted) ? wanted : wanted.replaceFirst("\\.rejects$", "");
+        if (!ids.contains(id)) {
+            throw new InvalidFlowException(
+                    Span.COMMAND_LINE,
+                    Code.UNKNOWN_STEP,
+                    "--step names \"" + id + "\", which the flow does not have",
+                    Hints.choose(id, ids, "steps"));
+        }
+        Graph graph = lowering(forThisRun())
+                .upTo(new Step.Input(id, id.equals(wanted) ? null : "rejects", Span.COMMAND_LINE), limit);
+        new Runner(plan(graph, chosen(), runTag, Settings.Purpose.REHEARSE), Listener.NONE, sink).run();
     }
 
     /** Stops the running statements, from another thread. */
@@ -160,13 +178,12 @@ public final class Steelyard implements AutoCloseable {
         return graph;
     }
 
-    private Plan plan(Graph graph, PlanKind kind, String tag, boolean rehearsal) {
+    private Plan plan(Graph graph, PlanKind kind, String tag, Settings.Purpose purpose) {
         Set<Site> written = new LinkedHashSet<>(graph.destinations());
         // A preview connects to the targets only if it may have to work there.
         if (kind == PlanKind.TARGET
                 || flow.places().anyMatch(place -> !place.equals("source") && !place.equals(Site.ENGINE))) {
-            flow.writes()
-                    .forEach(write -> sites.find(write.connection().value()).ifPresent(written::add));
+            flow.targets().forEach(target -> sites.find(target).ifPresent(written::add));
         }
         flow.places().forEach(sites::find);
         flow.optimize().avoid().forEach(name -> sites.find(name.value()));
@@ -177,7 +194,7 @@ public final class Steelyard implements AutoCloseable {
         if (request.strict() && !placement.compromises().isEmpty()) {
             throw new InvalidFlowException(placement.compromises());
         }
-        return Planner.plan(placement, new Settings(tag, rehearsal, stagingSchemas));
+        return Planner.plan(placement, new Settings(tag, purpose, stagingSchemas));
     }
 
     private PlanKind chosen() {

@@ -2,10 +2,11 @@ package dev.steelyard.algebra;
 
 import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
+import java.util.List;
 import java.util.Optional;
 
 /** Something that a run does with rows. Effects happen in order, and no rewrite crosses one. */
-public sealed interface Effect permits Load, Effect.Assertion, Effect.Output {
+public interface Effect {
     Step step();
 
     Node input();
@@ -17,6 +18,11 @@ public sealed interface Effect permits Load, Effect.Assertion, Effect.Output {
         return Optional.empty();
     }
 
+    /** Whether a read could give other rows after this than before it. */
+    default boolean mayChange(Scan scan) {
+        return false;
+    }
+
     /**
      * Fails the run if its input has a row. The message gives their count and the first few.
      *
@@ -26,6 +32,19 @@ public sealed interface Effect permits Load, Effect.Assertion, Effect.Output {
         @Override
         public Effect withInput(Node other) {
             return new Assertion(step, other, complaint);
+        }
+    }
+
+    /**
+     * Counts the rows that have a reason, which is the input's last column, and fails the run if they are not allowed for.
+     *
+     * @param keys the columns by which a message names a row
+     */
+    record Rejects(Step step, Node input, List<Integer> keys, Rejection rejection, boolean onlyWarns)
+            implements Effect {
+        @Override
+        public Effect withInput(Node other) {
+            return new Rejects(step, other, keys, rejection, onlyWarns);
         }
     }
 

@@ -127,7 +127,8 @@ public final class Facts {
     public static Optional<Origin> origin(Node node, int column) {
         RelNode rel = node.rel();
         if (rel instanceof Scan scan) {
-            return Optional.of(new Origin(scan.source(), scan.source().columns().get(column)));
+            return Optional.of(new Origin(scan.source(), scan.source().columns().get(column)))
+                    .filter(origin -> !(origin.source() instanceof Source.OfEffect));
         }
         if (rel instanceof Project project) {
             return project.getProjects().get(column) instanceof RexInputRef same

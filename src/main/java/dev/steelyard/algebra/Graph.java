@@ -41,10 +41,10 @@ public final class Graph {
         return effects;
     }
 
-    public List<Load> loads() {
+    public List<TableChange> changes() {
         return effects.stream()
-                .filter(Load.class::isInstance)
-                .map(Load.class::cast)
+                .filter(TableChange.class::isInstance)
+                .map(TableChange.class::cast)
                 .toList();
     }
 

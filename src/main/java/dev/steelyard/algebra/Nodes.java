@@ -5,11 +5,16 @@ import com.google.common.collect.ImmutableSet;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Field;
 import dev.steelyard.flow.Step;
+import dev.steelyard.flow.Text;
+import dev.steelyard.site.Site;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelTraitSet;
@@ -43,7 +48,18 @@ public final class Nodes {
     private Nodes() {}
 
     public static Node scan(Step step, Source source) {
-        return new Node(step, new Scan(source), List.of());
+        return new Node(
+                step, new Scan(source, step.needs().stream().map(Text::value).toList()), List.of());
+    }
+
+    /** The rows that a step's effect gives at its site. */
+    public static Node result(Step step, Site site, List<Field> fields) {
+        List<String> names = unique(fields.stream().map(Field::name).toList());
+        List<Column> columns = IntStream.range(0, fields.size())
+                .mapToObj(index -> new Column(
+                        names.get(index), fields.get(index).type(), "staged", "", false, Column.Filling.NULL, 0, 0))
+                .toList();
+        return new Node(step, new Scan(new Source.OfEffect(site, columns), List.of(step.id())), List.of());
     }
 
     public static Node values(Step step, RelDataType row, List<List<RexLiteral>> rows) {

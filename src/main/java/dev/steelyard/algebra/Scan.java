@@ -3,6 +3,7 @@ package dev.steelyard.algebra;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Table;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -12,13 +13,21 @@ import org.apache.calcite.rel.type.RelDataType;
 public final class Scan extends AbstractRelNode {
     private final Source source;
 
-    Scan(Source source) {
+    private final List<String> after;
+
+    Scan(Source source, List<String> after) {
         super(Nodes.CLUSTER, Nodes.TRAITS);
+        this.after = after;
         this.source = source;
     }
 
     public Source source() {
         return source;
+    }
+
+    /** The ids of the steps whose effects must have happened first. */
+    public List<String> after() {
+        return after;
     }
 
     /** The table, unless this is a query. */
@@ -28,7 +37,8 @@ public final class Scan extends AbstractRelNode {
 
     /** A query or a view may call random(), so that two reads under one snapshot differ. */
     public boolean isRepeatable() {
-        return table().filter(table -> table.form() != Table.Form.INDIRECT).isPresent();
+        return source instanceof Source.OfEffect
+                || table().filter(table -> table.form() != Table.Form.INDIRECT).isPresent();
     }
 
     @Override

@@ -18,6 +18,9 @@ public sealed interface Source {
         }
     }
 
+    /** The rows that the effect of the scan's step leaves in a staging table. */
+    record OfEffect(Site site, List<Column> columns) implements Source {}
+
     /** A query in the database's own SQL, with its parameters filled in. */
     record OfQuery(Site site, String sql, List<Column> columns) implements Source {}
 }

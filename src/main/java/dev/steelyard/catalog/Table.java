@@ -38,4 +38,8 @@ public record Table(
     public List<String> columnNames() {
         return columns.stream().map(Column::name).toList();
     }
+
+    public Table named(TableName other) {
+        return new Table(other, form, columns, uniqueKeys, indexes, referencedBy, rows);
+    }
 }

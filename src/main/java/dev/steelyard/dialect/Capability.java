@@ -16,6 +16,8 @@ public enum Capability {
     TRANSACTIONAL_DDL,
     /** Gives CREATE TABLE AS the parallel workers that it denies to INSERT ... SELECT. */
     PARALLEL_CREATE_AS,
+    /** Cuts trailing spaces off a text that is too long for its column, where it should refuse the text. */
+    TRIMS_TO_FIT,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES;
 

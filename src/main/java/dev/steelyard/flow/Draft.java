@@ -14,6 +14,15 @@ import org.jspecify.annotations.Nullable;
 record Draft(Step step, Operations.@Nullable Form form, boolean followsAbove, List<Text> references, Scope scope) {
     Step finish(List<Step.Input> inputs) {
         Operation operation = scope.isBroken() ? new Operation.Broken() : step.operation();
-        return new Step(step.id(), step.named(), step.kind(), step.span(), inputs, step.at(), operation);
+        return new Step(
+                step.id(),
+                step.named(),
+                step.kind(),
+                step.span(),
+                inputs,
+                step.at(),
+                step.needs(),
+                step.maxRejects(),
+                operation);
     }
 }

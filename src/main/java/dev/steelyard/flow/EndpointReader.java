@@ -7,18 +7,13 @@ import java.util.Optional;
 
 /** Reads the operations through which rows enter and leave a flow. */
 final class EndpointReader {
-    private static final Words FILE = Words.of()
+    static final Words FILE = Words.of()
             .andLater("file", "format", "header", "widths", "delimiter")
             .andLater("decimal_mark", "date_format", "encoding", "skip_lines");
     private static final Words READ = Words.of("connection", "table", "query", "columns")
             .andLater("parallel", "sorted_by", "incremental", "before_sql", "after_sql", "topic", "batch_size")
             .and(FILE);
     private static final Words VALUES = Words.of("columns", "rows");
-    private static final Words WRITE = Words.of("connection", "table", "mode", "where", "create")
-            .andLater("keys", "compare", "delete_missing", "change_column", "latest_by")
-            .andLater("replace_by", "partition_every", "drop_partitions_below")
-            .andLater("constraints", "staging", "bulk", "before_sql", "after_sql", "columns")
-            .and(FILE);
 
     private EndpointReader() {}
 
@@ -55,20 +50,5 @@ final class EndpointReader {
             rows.add(cells);
         }
         return new Operation.Values(columns, List.copyOf(rows));
-    }
-
-    static Operation write(Value body, Mentions mentions) {
-        Settings settings = body.settings(WRITE);
-        Write.Mode mode =
-                settings.choice("mode", Write.Mode.APPEND, "merge", "update", "delete", "apply", "replace_partitions");
-        if (mode != Write.Mode.REPLACE && !body.scope().isBroken()) {
-            settings.forbid("where", "unless its mode is replace", "add mode: replace, or use a filter step");
-        }
-        return new Write(
-                mentions.connection(settings.get("connection")),
-                settings.get("table").text(),
-                mode,
-                settings.textOrNull("where"),
-                settings.flag("create"));
     }
 }

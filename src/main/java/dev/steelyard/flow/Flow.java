@@ -40,6 +40,16 @@ public record Flow(
                 .distinct();
     }
 
+    /** The connections whose tables the flow changes. */
+    public Stream<String> targets() {
+        return steps.stream()
+                .map(Step::operation)
+                .flatMap(operation -> operation instanceof Write write
+                        ? Stream.of(write.connection())
+                        : operation instanceof Dimension dimension ? Stream.of(dimension.connection()) : Stream.empty())
+                .map(Text::value);
+    }
+
     public Stream<Write> writes() {
         return steps.stream()
                 .map(Step::operation)

@@ -18,6 +18,7 @@ public sealed interface Operation
                 Operation.Sort,
                 Operation.Union,
                 Operation.Broken,
+                Dimension,
                 Lookup,
                 Write {
 

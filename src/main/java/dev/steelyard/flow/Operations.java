@@ -17,7 +17,7 @@ final class Operations {
     record Form(String key, Feed feed, Words outputs, BiFunction<Value, Mentions, Operation> reader) {}
 
     private static final Words NO_OUTPUTS = Words.of();
-    private static final Words REJECTS = Words.of().andLater("rejects");
+    private static final Words REJECTS = Words.of("rejects");
 
     private static final List<Form> FORMS = List.of(
             new Form("read", Feed.NONE, NO_OUTPUTS, EndpointReader::read),
@@ -32,11 +32,12 @@ final class Operations {
             transform("distinct", TransformReader::distinct),
             transform("sort", TransformReader::sort),
             new Form("union", Feed.NONE, NO_OUTPUTS, CombinationReader::union),
-            new Form("write", Feed.STREAM, REJECTS, EndpointReader::write));
+            new Form("write", Feed.STREAM, REJECTS, TargetReader::write),
+            new Form("dimension", Feed.STREAM, REJECTS, TargetReader::dimension));
 
     static final Words KEYS = new Words(FORMS.stream().map(Form::key).toList(), List.of())
             .andLater("series", "rank", "route", "unpivot", "pivot", "unnest", "sequence")
-            .andLater("diff", "check", "warn", "sql", "use", "execute", "dimension");
+            .andLater("diff", "check", "warn", "sql", "use", "execute");
 
     private Operations() {}
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One step.
  *
  * @param named whether the user gave the id
+ * @param needs the ids of the writes whose effect a read must see
  * @param kind the operation's key, such as {@code filter}
  * @param inputs the stream first, then the {@code with} of a join or lookup; for a union, its list; none for a source
  */
@@ -18,6 +19,8 @@ public record Step(
         Span span,
         List<Input> inputs,
         @Nullable Text at,
+        List<Text> needs,
+        @Nullable RejectLimit maxRejects,
         Operation operation) {
 
     public Step {

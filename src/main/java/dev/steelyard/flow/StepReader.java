@@ -13,8 +13,8 @@ import java.util.Optional;
 /** Reads the keys that all steps share, and hands the rest to the step's operation. */
 final class StepReader {
     private static final Words KEYS = Operations.KEYS
-            .and(Words.of("id", "from", "at", "description"))
-            .andLater("needs", "max_rejects", "checkpoint", "replicas");
+            .and(Words.of("id", "from", "at", "needs", "max_rejects", "description"))
+            .andLater("checkpoint", "replicas");
     private static final String NO_KIND = "step";
 
     private final Connections connections;
@@ -54,7 +54,8 @@ final class StepReader {
 
         Value body = item.in(scope);
         if (!hasShapeOfStep(body, entries, kind)) {
-            Step step = new Step(id, given.isPresent(), kind, item.span(), List.of(), null, new Operation.Broken());
+            Step step = new Step(
+                    id, given.isPresent(), kind, item.span(), List.of(), null, List.of(), null, new Operation.Broken());
             return new Draft(step, null, false, List.of(), scope);
         }
         Settings settings = body.settings(KEYS);
@@ -80,7 +81,27 @@ final class StepReader {
                 .map(place -> place.in(Scope.of("step \"" + wanted.value() + "\"", diagnostics)))
                 .flatMap(connections::place)
                 .orElse(null);
-        Step step = new Step(id, given.isPresent(), kind, item.span(), List.of(), at, operation);
+        if (form != null && !kind.equals("read")) {
+            settings.forbid(
+                    "needs",
+                    "because only a read can wait for a write",
+                    "remove it; writes take effect in the file's order");
+        }
+        if (form != null && !form.outputs().defines("rejects")) {
+            settings.forbid("max_rejects", "because " + kind + " rejects no rows", "remove it");
+        }
+        RejectLimit limit =
+                settings.find("max_rejects").flatMap(RejectLimit::read).orElse(null);
+        Step step = new Step(
+                id,
+                given.isPresent(),
+                kind,
+                item.span(),
+                List.of(),
+                at,
+                settings.list("needs", Value::text),
+                limit,
+                operation);
         return new Draft(step, form, followsAbove, references, scope);
     }
 

@@ -17,6 +17,17 @@ final class Assertions {
     /** The query's columns are the keys: the user's name for each, by its name in the query. */
     static void noRows(
             Agenda.Slot slot, Site site, Step step, String complaint, String query, Map<String, String> keys) {
+        atMost("0", slot, site, step, complaint, query, keys);
+    }
+
+    static void atMost(
+            String allowed,
+            Agenda.Slot slot,
+            Site site,
+            Step step,
+            String complaint,
+            String query,
+            Map<String, String> keys) {
         Dialect dialect = site.dialect();
         String text = dialect.typeName(DataType.TEXT);
         List<String> pieces = new ArrayList<>();
@@ -26,6 +37,7 @@ final class Assertions {
                 .text("complaint", complaint + ": ")
                 .sql("key", pieces.isEmpty() ? "''" : String.join(" || ", pieces))
                 .sql("shown", String.valueOf(KEYS_SHOWN))
+                .sql("allowed", allowed)
                 .nested("offenders", query);
         holes.nested("message", holes.fill("offence").get(0));
         slot.run("assert", holes, "pass the check of step " + step.id());

@@ -5,10 +5,15 @@ import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.Rounds;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.Source;
 import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
+import dev.steelyard.flow.Step;
 import dev.steelyard.place.Estimate;
 import dev.steelyard.place.Placement;
 import dev.steelyard.site.Moved;
@@ -20,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -34,72 +40,79 @@ final class Fragments {
     private final Graph graph;
     private final Agenda agenda;
     private final StagingArea area;
-    private final Interference interference;
+    private final Shadows shadows;
+    private final Rounds rounds;
     private final Map<Site, Map<Node, Stage>> stages = new HashMap<>();
-    private final Set<List<Object>> indexed = new HashSet<>();
 
-    Fragments(Placement placement, Agenda agenda, StagingArea area, Interference interference) {
+    Fragments(Placement placement, Agenda agenda, StagingArea area, Shadows shadows) {
         this.placement = placement;
         this.graph = placement.graph();
         this.agenda = agenda;
         this.area = area;
-        this.interference = interference;
+        this.shadows = shadows;
+        this.rounds = new Rounds(graph.effects());
     }
 
-    /**
-     * The query for a node's rows at a site, to run once the given number of effects have happened, or have begun to.
-     */
+    /** The query for a node's rows at a site, to run once so many effects have happened, or have begun to. */
     QueryWriter at(Site site, Node node, int after) {
         Map<Node, Stage> read = new HashMap<>();
         gather(site, node, after, read, new HashSet<>());
         return new QueryWriter(new Fragment(site, node, read), placement);
     }
 
-    /** Whether a node's rows are still as the flow must see them, were they computed after so many effects. */
-    private boolean isUndisturbed(Node node, int after) {
-        return after == 0 || !interference.disturbs(reachableScans(node), after);
+    /** Makes a staging table the result of a step's effect. The names are those of its columns, in the result's order. */
+    void provide(Step step, Stage stage, List<String> names) {
+        for (Node node : graph.nodes()) {
+            if (node.rel() instanceof Scan scan
+                    && scan.source() instanceof Source.OfEffect
+                    && node.step().id().equals(step.id())) {
+                Map<Integer, Field> fields = new TreeMap<>();
+                node.all()
+                        .asList()
+                        .forEach(column -> fields.put(column, new Field(names.get(column), node.type(column))));
+                stagesAt(stage.site()).put(node, new Stage(stage.site(), stage.table(), fields));
+            }
+        }
     }
 
     /** Whether the node turns many rows into few, so that storing the few is worth the parallel workers that it buys. */
     boolean gainsFromWorkers(Node node) {
-        Site site = placement.site(node);
         List<Scan> scans = reachableScans(node);
         double read = graph.nodes().stream()
                 .filter(other -> other.rel() instanceof Scan scan && scans.contains(scan))
                 .mapToDouble(scan -> placement.estimates().of(scan).rows())
                 .sum();
-        return site.dialect().can(Capability.PARALLEL_CREATE_AS)
+        return placement.site(node).dialect().can(Capability.PARALLEL_CREATE_AS)
                 && read > WORTH_WORKERS_ROWS
                 && placement.estimates().of(node).rows() < read / 4;
     }
 
-    /** The staging table with the node's rows at a site, which is filled before any effect. */
+    /** The staging table with the node's rows at a site. It is filled as early as those rows exist. */
     Stage stage(Site site, Node node) {
-        Map<Node, Stage> here = stages.computeIfAbsent(site, none -> new HashMap<>());
-        Stage known = here.get(node);
+        Stage known = stagesAt(site).get(node);
         if (known != null) {
             return known;
         }
         Site home = placement.site(node);
+        int round = rounds.of(node);
         ImmutableBitSet columns = home.equals(site) ? placement.liveness().of(node) : wantedAt(site, node);
-        String query =
-                (home.equals(site) ? computing(node) : at(home, node, 0)).query(columns, (column, value) -> value);
+        String query = home.equals(site)
+                ? computing(node, columns, round)
+                : at(home, node, round).query(columns, (column, value) -> value);
         Map<Integer, Field> fields = new TreeMap<>();
         QueryWriter.names(site.dialect(), node, columns)
                 .forEach((column, name) -> fields.put(column, new Field(name, node.type(column))));
         Stage stage = area.name(site, node.step().id(), fields);
         String purpose = "stage the rows of " + node.step().id();
-        Agenda.Slot slot = agenda.staging(0);
+        Agenda.Slot slot = agenda.staging(round);
         if (home.equals(site)) {
             area.create(slot, stage, query, purpose);
         } else {
             area.createEmpty(slot, stage, purpose);
             slot.add(transfer(node, columns, query, site, stage.table(), stage.storedColumns(), purpose, null));
         }
-        if (!graph.readers(node).isEmpty()) {
-            area.analyze(slot, stage, purpose);
-        }
-        here.put(node, stage);
+        area.analyze(slot, stage, purpose);
+        stagesAt(site).put(node, stage);
         return stage;
     }
 
@@ -133,11 +146,24 @@ final class Fragments {
     }
 
     /** The query that computes a node at its own site, rather than reading it back. */
-    private QueryWriter computing(Node node) {
+    private String computing(Node node, ImmutableBitSet columns, int round) {
         Site site = placement.site(node);
         Map<Node, Stage> read = new HashMap<>();
-        gatherInputs(site, node, 0, read, new HashSet<>());
-        return new QueryWriter(new Fragment(site, node, read), placement);
+        gatherInputs(site, node, round, read, new HashSet<>());
+        Node root = shadowOf(node)
+                .map(copy -> Nodes.scan(node.step(), new Source.OfTable(site, copy)))
+                .orElse(node);
+        return new QueryWriter(new Fragment(site, root, read), placement).query(columns, (column, value) -> value);
+    }
+
+    /** In a rehearsal, a read that must see a write's effect reads the copy that the write has changed. */
+    private Optional<Table> shadowOf(Node node) {
+        Site site = placement.site(node);
+        return node.rel() instanceof Scan scan && !scan.after().isEmpty()
+                ? scan.table()
+                        .filter(table -> shadows.has(site, table.name()))
+                        .map(table -> table.named(shadows.of(site, table.name())))
+                : Optional.empty();
     }
 
     private void gather(Site site, Node node, int after, Map<Node, Stage> read, Set<Node> seen) {
@@ -146,8 +172,8 @@ final class Fragments {
         }
         if (!placement.site(node).equals(site)
                 || mustStore(node)
-                || !isUndisturbed(node, after)
-                || stages.getOrDefault(site, Map.of()).containsKey(node)) {
+                || isDisturbed(node, after)
+                || stagesAt(site).containsKey(node)) {
             read.put(node, stage(site, node));
         } else {
             gatherInputs(site, node, after, read, seen);
@@ -162,7 +188,7 @@ final class Fragments {
             boolean full = join.getJoinType() == JoinRelType.FULL;
             if (full
                     || !Facts.joinsByIndex(node, site)
-                    || node.inputs().stream().anyMatch(input -> isStored(site, input))) {
+                    || node.inputs().stream().anyMatch(input -> isStored(site, input, after))) {
                 for (int side : full ? List.of(0, 1) : List.of(join.getJoinType() == JoinRelType.RIGHT ? 0 : 1)) {
                     index(site, node.inputs().get(side), Equalities.of(node).columns(side), after);
                 }
@@ -173,47 +199,56 @@ final class Fragments {
 
     /** Without hash joins, a side that has no index is compared row by row with every row of the other. */
     private void index(Site site, Node side, ImmutableBitSet keys, int after) {
-        if (keys.isEmpty()
-                || (Facts.isIndexed(side, keys, site) && !isStored(site, side) && isUndisturbed(side, after))) {
-            return;
-        }
-        Stage stage = stage(site, side);
-        if (indexed.add(List.of(stage.table(), keys))) {
+        if (!keys.isEmpty() && (!Facts.isIndexed(side, keys, site) || isStored(site, side, after))) {
+            Stage stage = stage(site, side);
             area.index(stage, keys.asList().stream().map(stage::column).toList());
         }
     }
 
     /** Whether the rows of a chain of filters and projections come from a staging table, which has none of its table's indexes. */
-    private boolean isStored(Site site, Node node) {
+    private boolean isStored(Site site, Node node, int after) {
         return !placement.site(node).equals(site)
-                || stages.getOrDefault(site, Map.of()).containsKey(node)
-                || (node.inputs().size() == 1 && isStored(site, node.input()));
+                || stagesAt(site).containsKey(node)
+                || shadowOf(node).isPresent()
+                || isDisturbed(node, after)
+                || (node.inputs().size() == 1 && isStored(site, node.input(), after));
+    }
+
+    /** Whether a node has to be computed earlier than this, because a write since could have changed what it reads. */
+    private boolean isDisturbed(Node node, int after) {
+        return rounds.of(node) < after
+                && reachableScans(node).stream().anyMatch(scan -> rounds.isDisturbed(scan, after));
     }
 
     /** A source that stores nothing computes a shared node again for each query, under the same snapshot. */
     private boolean mustStore(Node node) {
         Site site = placement.site(node);
+        Predicate<Node> isStaged =
+                below -> !placement.site(below).equals(site) || below.rel() instanceof Hold || isResult(below);
         return node.rel() instanceof Hold
-                || (graph.isShared(node)
-                        && placement.roles().stages(site)
-                        && !Fragment.isLight(
-                                node, below -> !placement.site(below).equals(site) || below.rel() instanceof Hold));
+                || shadowOf(node).isPresent()
+                || (graph.isShared(node) && placement.roles().stages(site) && !Fragment.isLight(node, isStaged));
+    }
+
+    private static boolean isResult(Node node) {
+        return node.rel() instanceof Scan scan && scan.source() instanceof Source.OfEffect;
     }
 
     private ImmutableBitSet wantedAt(Site site, Node node) {
-        if (graph.effectsOn(node).stream()
-                .anyMatch(effect -> effect.destination().equals(Optional.of(site)))) {
-            return node.all();
-        }
-        return ImmutableBitSet.union(graph.readers(node).stream()
+        ImmutableBitSet read = ImmutableBitSet.union(graph.readers(node).stream()
                 .filter(reader -> placement.site(reader).equals(site))
                 .map(reader -> placement.liveness().between(node, reader))
                 .toList());
+        return graph.effectsOn(node).isEmpty() ? read : node.all();
     }
 
     /** The scans that computing a node at its site would run, since nothing on the way to them is stored. */
     private List<Scan> reachableScans(Node node) {
         Site site = placement.site(node);
         return Fragment.scans(node, below -> !placement.site(below).equals(site) || mustStore(below));
+    }
+
+    private Map<Node, Stage> stagesAt(Site site) {
+        return stages.computeIfAbsent(site, none -> new HashMap<>());
     }
 }

@@ -1,202 +1,282 @@
 package dev.steelyard.plan;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Sql;
+import dev.steelyard.flow.RejectLimit;
 import dev.steelyard.flow.Write;
-import dev.steelyard.place.Placement;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.apache.calcite.rex.RexNode;
+import java.util.stream.Stream;
 
 /** Chooses the statements of one write. */
 final class LoadPlanner {
+    private final Target target;
     private final Load load;
-    private final int round;
-    private final Placement placement;
-    private final Fragments fragments;
-    private final Agenda agenda;
-    private final Agenda.Slot slot;
-    private final Site site;
-    private final Dialect dialect;
+    private final Workshop shop;
     private final Node rows;
+    private final boolean rehearsal;
+    private final List<String> notes = new ArrayList<>();
 
-    LoadPlanner(Load load, int round, Placement placement, Fragments fragments, Agenda agenda) {
+    LoadPlanner(Target target, Load load) {
+        this.target = target;
         this.load = load;
-        this.round = round;
-        this.placement = placement;
-        this.fragments = fragments;
-        this.agenda = agenda;
-        this.slot = agenda.effect(round);
-        this.site = load.site();
-        this.dialect = site.dialect();
+        this.shop = target.shop;
         this.rows = load.input();
+        this.rehearsal = shop.settings().rehearsal();
     }
 
-    void apply() {
-        if (load.missing()) {
+    void plan() {
+        if (rehearsal) {
+            standIn();
+        } else if (load.missing()) {
             create();
         }
-        boolean deletes = load.mode() == Write.Mode.REPLACE && !load.missing();
-        if (deletes) {
-            delete();
+        usersSql(load.beforeSql(), "before_sql");
+        Intent intent = Intent.of(target, load);
+        // Judging rows first costs a pass over them. It is spared where one bad row fails the run anyway, and the table
+        // finds it.
+        boolean judged = rehearsal
+                || intent.isKeyed()
+                || load.rejection().isTolerated()
+                || load.matching().latestBy() != null
+                || intent.mode() == Write.Mode.REPLACE_PARTITIONS;
+        if (judged) {
+            loadJudged(intent);
+        } else {
+            loadStraight(intent);
         }
-        // A statement does not see its own inserts, but it does see the delete before it.
-        int after = deletes ? round + 1 : round;
-        Site home = placement.site(rows);
-        if (!home.equals(site) && acceptsBulkRows()) {
-            String query = fragments.at(home, rows, after).query(rows.all(), (column, value) -> value);
+        usersSql(load.afterSql(), "after_sql");
+        shop.findings()
+                .targets
+                .add(new Plan.Target(
+                        load.step().id(),
+                        target.site,
+                        load.table().name(),
+                        load.mode(),
+                        Math.round(shop.placement().estimates().of(rows).rows()),
+                        notes));
+    }
+
+    private void loadStraight(Intent intent) {
+        Fragments fragments = shop.fragments();
+        Site home = shop.placement().site(rows);
+        Write.Use staging = load.write().method().staging();
+        // A statement does not see its own inserts, but it does see what came before it.
+        int after = intent.covered().isPresent() || !load.beforeSql().isEmpty() ? target.round + 1 : target.round;
+        intent.covered().ifPresent(this::delete);
+        if (!home.equals(target.site) && staging != Write.Use.ALWAYS && acceptsBulkRows()) {
+            String query = fragments
+                    .at(home, rows, after)
+                    .query(rows.all(), (column, value) -> uncut(home.dialect(), column, value));
             List<Field> loaded = IntStream.range(0, rows.width())
                     .mapToObj(column -> new Field(load.columns().get(column).name(), rows.type(column)))
                     .toList();
-            slot.add(fragments.transfer(
+            target.slot.add(fragments.transfer(
                     rows,
                     rows.all(),
                     query,
-                    site,
+                    target.site,
                     load.table().name(),
                     loaded,
-                    purpose(),
-                    tally(Task.Counter.INSERTED)));
+                    target.purpose(),
+                    target.tally(Task.Counter.INSERTED)));
             return;
         }
-        if (home.equals(site) && fragments.gainsFromWorkers(rows)) {
-            fragments.stage(site, rows);
+        if (!home.equals(target.site)) {
+            noteStaging("the table takes its rows only through SQL");
+        } else if (staging == Write.Use.ALWAYS || (staging == Write.Use.AUTO && fragments.gainsFromWorkers(rows))) {
+            fragments.stage(target.site, rows);
         }
-        boolean overrides =
-                load.columns().stream().anyMatch(column -> column.filling() == Column.Filling.IDENTITY_ALWAYS);
-        Holes holes = target().columns("columns", load.columns())
-                .sql("overriding", overrides ? " overriding system value" : "")
-                .sql("rows", converted(after));
-        slot.run("insert", holes, purpose(), tally(Task.Counter.INSERTED));
+        target.insert(
+                load.columns(),
+                fragments
+                        .at(target.site, rows, after)
+                        .query(
+                                rows.all(),
+                                (column, value) -> target.dialect.write(
+                                        load.columns().get(column), uncut(target.dialect, column, value))));
     }
 
-    /** Stages the rows in the table's own types, so that they are rounded and checked for length as in a real load. */
-    Plan.Change rehearse(StagingArea area) {
-        Map<Integer, Field> fields = new TreeMap<>();
-        Map<String, Column> columns = new HashMap<>();
-        QueryWriter.names(dialect, rows, rows.all()).forEach((index, name) -> {
-            fields.put(index, new Field(name, load.columns().get(index).type()));
-            columns.put(name, load.columns().get(index));
-        });
-        Stage stage = area.name(site, load.step().id(), fields);
-        area.createEmpty(
-                slot, stage, field -> requireNonNull(columns.get(field.name())).nativeType(), purpose());
-        Site home = placement.site(rows);
-        if (!home.equals(site) && acceptsBulkRows()) {
-            String query = fragments.at(home, rows, 0).query(rows.all(), (column, value) -> value);
-            List<Field> loaded = IntStream.range(0, rows.width())
-                    .mapToObj(column -> new Field(dialect.fold(stage.column(column)), rows.type(column)))
-                    .toList();
-            slot.add(fragments.transfer(rows, rows.all(), query, site, stage.table(), loaded, purpose(), null));
-        } else {
-            if (home.equals(site) && fragments.gainsFromWorkers(rows)) {
-                fragments.stage(site, rows);
-            }
-            area.fill(slot, stage, converted(0), purpose());
+    private void loadJudged(Intent given) {
+        noteStaging("its rows are matched or checked before they are loaded");
+        if (load.write().method().staging() == Write.Use.ALWAYS) {
+            shop.fragments().stage(target.site, rows);
         }
-        List<String> read = fields.keySet().stream()
-                .map(index -> dialect.read(load.columns().get(index), Sql.atom(stage.column(index)))
-                        .text())
+        Triage triage = new Triage(target, load, given);
+        Intent intent = given;
+        if (intent.mode() == Write.Mode.REPLACE_PARTITIONS) {
+            intent = intent.covering(List.of(Target.exists(
+                    triage.incoming() + " i",
+                    target.sameKey("t", "i", load.matching().replaceBy()))));
+        }
+        List<String> doomed = new ArrayList<>(intent.covered().orElse(List.of()));
+        if (intent.isKeyed() && intent.covered().isPresent()) {
+            doomed.add("not " + Target.exists(triage.incoming() + " i", target.sameKey("t", "i", intent.keys())));
+        }
+        RejectLimit limit = load.rejection().limit();
+        Stage judged =
+                triage.judge(intent, rehearsal || !load.passed().isEmpty() || (limit != null && limit.percent()));
+        Arrival arrival = triage.arrival;
+        Judgement.enforce(target, arrival, judged, load.matching().keys(), List.of(triage.action));
+        Judgement.passOn(
+                target,
+                judged,
+                Stream.concat(arrival.passed().stream(), Stream.of(arrival.reason))
+                        .toList());
+
+        List<Column> keys = intent.keys();
+        Function<String, List<String>> doing = action -> new ArrayList<>(
+                List.of("s." + arrival.reason + " is null", "s." + triage.action + " = '" + action + "'"));
+        if (intent.covered().isPresent()) {
+            delete(doomed);
+        } else if (intent.mode() == Write.Mode.DELETE || intent.mode() == Write.Mode.APPLY) {
+            List<String> deleting = doing.apply("delete");
+            deleting.addAll(target.sameKey("t", "s", keys));
+            delete(List.of(Target.exists(judged.name() + " s", deleting)));
+        }
+        if (intent.isKeyed() && intent.mode() != Write.Mode.DELETE) {
+            update(intent, judged.name(), doing.apply("update"), triage.compared());
+        }
+        if (intent.mode() != Write.Mode.DELETE && intent.mode() != Write.Mode.UPDATE) {
+            String list = Layout.clause(
+                    "select",
+                    load.columns().stream()
+                            .map(column -> target.of("s", column))
+                            .toList());
+            target.insert(
+                    load.columns(),
+                    list + "\nfrom " + judged.name() + " s\nwhere " + Layout.conjunction(doing.apply("insert")));
+        }
+    }
+
+    private void delete(List<String> conditions) {
+        Orphans.checkDeletes(target, conditions);
+        target.delete(conditions);
+    }
+
+    private void update(Intent intent, String source, List<String> conditions, List<Column> compared) {
+        Predicate<Column> settable = column ->
+                column.filling() != Column.Filling.IDENTITY_ALWAYS && column.filling() != Column.Filling.COMPUTED;
+        List<Column> copied = load.columns().stream()
+                .filter(settable)
+                .filter(column -> !intent.keys().contains(column))
                 .toList();
-        List<Field> shown = load.columns().stream()
-                .map(column -> new Field(column.name(), column.type()))
+        List<Column> reset = load.table().columns().stream()
+                .filter(column -> intent.rewrites()
+                        && !load.columns().contains(column)
+                        && settable.test(column)
+                        && column.filling() != Column.Filling.IDENTITY)
                 .toList();
-        return new Plan.Change(load.step().id(), site, Layout.clause("select", read) + "\nfrom " + stage.name(), shown);
+        if (copied.isEmpty() && reset.isEmpty()) {
+            return;
+        }
+        conditions.addAll(target.sameKey("t", "s", intent.keys()));
+        if (!intent.rewrites()) {
+            conditions.add(target.differs("t", "s", compared));
+        }
+        Orphans.checkUpdates(target, source, conditions, copied);
+        target.update(source, conditions, copied.isEmpty() ? intent.keys() : copied, reset);
+    }
+
+    /** PostgreSQL silently drops the spaces by which a text is too long. With a mark after them, it refuses the text. */
+    private Sql uncut(Dialect dialect, int index, Sql value) {
+        Column column = load.columns().get(index);
+        if (!target.dialect.can(Capability.TRIMS_TO_FIT)
+                || !Arrival.mayBeTooLong(rows.type(index), column)
+                || !target.dialect.readsAsStored(column)) {
+            return value;
+        }
+        String text = value.within(Sql.Binding.ATOM);
+        String length = new Speller(dialect)
+                .primitive("length", List.of(value), List.of(DataType.TEXT), DataType.INTEGER)
+                .text();
+        return Sql.atom("case when " + text + " like '% ' and " + length + " > "
+                + column.type().precision() + " then " + text + " || '|' else " + text + " end");
     }
 
     private boolean acceptsBulkRows() {
         return load.table().form() != Table.Form.INDIRECT
                 && load.columns().stream()
-                        .allMatch(column ->
-                                dialect.writesAsGiven(column) && column.filling() != Column.Filling.IDENTITY_ALWAYS);
+                        .allMatch(column -> target.dialect.writesAsGiven(column)
+                                && column.filling() != Column.Filling.IDENTITY_ALWAYS);
     }
 
-    private String converted(int after) {
-        return fragments
-                .at(site, rows, after)
-                .query(
-                        rows.all(),
-                        (column, value) -> dialect.write(load.columns().get(column), value));
+    private void noteStaging(String reason) {
+        if (load.write().method().staging() == Write.Use.NEVER) {
+            notes.add("staging: never gives way, because " + reason);
+        }
+    }
+
+    private void usersSql(List<String> statements, String setting) {
+        if (!rehearsal) {
+            statements.forEach(sql -> target.slot.add(new Task.Statement(
+                    Task.Phase.WORK,
+                    target.site,
+                    "run the " + setting + " of step " + load.step().id(),
+                    sql,
+                    null)));
+        }
     }
 
     private void create() {
         List<String> columns = load.table().columns().stream()
-                .map(column -> dialect.render(dialect.stored(column.name())) + " " + column.nativeType())
+                .map(column -> target.name(column) + " " + column.nativeType())
                 .toList();
         String purpose = "create " + load.table().name();
-        agenda.definition(site, slot).run("create-table", target().list("columns", columns), purpose);
-        if (!dialect.can(Capability.TRANSACTIONAL_DDL)) {
-            agenda.phase(Task.Phase.UNDO).run("undo-create-table", target(), purpose);
+        shop.agenda()
+                .definition(target.site, target.slot)
+                .run("create-table", target.holes().list("columns", columns), purpose);
+        if (!target.dialect.can(Capability.TRANSACTIONAL_DDL)) {
+            shop.agenda().phase(Task.Phase.UNDO).run("undo-create-table", target.holes(), purpose);
         }
     }
 
-    private void delete() {
-        RexNode where = load.where();
-        String covered = where == null
-                ? "true"
-                : new Speller(dialect).spell(where, this::stored).text();
-        for (ForeignKey key : load.table().referencedBy()) {
-            Map<String, String> shown = new LinkedHashMap<>();
-            List<String> selected = new ArrayList<>();
-            List<String> matched = new ArrayList<>();
-            for (int index = 0; index < key.childColumns().size(); index++) {
-                String parent =
-                        "t." + dialect.render(dialect.stored(key.parentColumns().get(index)));
-                shown.put("key_" + index, key.parentColumns().get(index));
-                selected.add(parent + " as key_" + index);
-                matched.add(
-                        "c." + dialect.render(dialect.stored(key.childColumns().get(index))) + " = " + parent);
-            }
-            Holes holes = target().table("child", key.child())
-                    .list("keys", selected)
-                    .sql("covered", covered)
-                    .sql("matched", Layout.conjunction(matched));
-            String complaint = "rows to replace that " + key.child() + " refers to through " + key.name();
-            Assertions.noRows(
-                    slot,
-                    site,
-                    load.step(),
-                    complaint,
-                    holes.fill("referenced-rows").get(0),
-                    shown);
+    /** A rehearsal copies the table only if it is yet to be made, or if something later looks at it. */
+    private void standIn() {
+        if (load.missing()) {
+            List<String> nulls = load.table().columns().stream()
+                    .map(column -> "cast(null as " + column.nativeType() + ") as " + target.name(column))
+                    .toList();
+            target.shadow(Layout.clause("select", nulls) + "\nwhere false");
+            return;
         }
-        slot.run(
-                where == null ? "delete-all" : "delete-where",
-                target().sql("covered", covered),
-                purpose(),
-                tally(Task.Counter.DELETED));
-    }
-
-    private Sql stored(int index) {
-        Column column = load.table().columns().get(index);
-        return dialect.read(column, Sql.atom("t." + dialect.render(dialect.stored(column.name()))));
-    }
-
-    private Holes target() {
-        return new Holes(site).table("target", load.table().name());
-    }
-
-    private String purpose() {
-        return "load " + load.table().name() + " in step " + load.step().id();
-    }
-
-    private Task.Tally tally(Task.Counter counter) {
-        return new Task.Tally(load.step().id(), counter);
+        TableName table = load.table().name();
+        Graph graph = shop.placement().graph();
+        Stream<TableName> touched = graph.effects().stream()
+                .skip(target.round + 1L)
+                .flatMap(effect ->
+                        effect instanceof TableChange later && later.site().equals(target.site)
+                                ? Stream.of(later)
+                                : Stream.empty())
+                .flatMap(later -> Stream.of(
+                                Stream.of(later.table().name()),
+                                later.rules().foreignKeys().stream().map(ForeignKey::parent),
+                                later.table().referencedBy().stream().map(ForeignKey::child))
+                        .flatMap(Function.identity()));
+        Stream<TableName> awaited = graph.nodes().stream()
+                .flatMap(
+                        node -> node.rel() instanceof Scan scan && !scan.after().isEmpty()
+                                ? scan.table().stream().map(Table::name)
+                                : Stream.empty());
+        if (Stream.concat(touched, awaited).anyMatch(table::equals)) {
+            target.shadow("select * from " + target.table());
+        }
     }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /**
  * Everything that a run does, in order.
  *
- * @param changes in a rehearsal, where each write's staged rows can be read until the transactions end
+ * @param changes where each write's staged rows can be read until the transactions end
  * @param inexact whether a floating-point aggregate may differ in its last digits between plans
  */
 public record Plan(
@@ -20,14 +20,20 @@ public record Plan(
         List<Task> tasks,
         List<Target> targets,
         List<Change> changes,
+        List<Offenders> offenders,
         boolean inexact) {
 
     /** The purpose of the statement that commits a target. */
     public static final String COMMITTING = "commit";
 
-    public record Target(String step, Site site, TableName table, String mode, long estimatedRows) {}
+    /** The notes say how it is loaded, and why. */
+    public record Target(
+            String step, Site site, TableName table, String mode, long estimatedRows, List<String> notes) {}
 
     public record Change(String step, Site site, String query, List<Field> fields) {}
+
+    /** A staging table that outlives the run, and the query that finds a step's rejected rows in it. */
+    public record Offenders(String step, Site site, String query, String drop) {}
 
     public List<Task> tasks(Task.Phase phase) {
         return tasks.stream().filter(task -> task.phase() == phase).toList();

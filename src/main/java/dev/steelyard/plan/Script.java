@@ -33,7 +33,7 @@ public record Script(String text, boolean runnable) {
         }
         String heading = "";
         for (Task task : plan.tasks()) {
-            if (task.phase() == Task.Phase.UNDO) {
+            if (task.phase() == Task.Phase.UNDO || task instanceof Task.Count) {
                 continue;
             }
             String next = (runnable ? "" : task.site().name() + ": ") + task.purpose() + destination(task);

@@ -7,7 +7,22 @@ import java.util.Map;
  * What a plan is for, beyond its placement.
  *
  * @param runTag makes the names of this plan's staging tables unique
- * @param rehearsal whether the plan stops at its staged changes, takes no lock that blocks a writer, and commits nothing
  * @param stagingSchemas for the sites whose connections set one
  */
-public record Settings(String runTag, boolean rehearsal, Map<Site, String> stagingSchemas) {}
+public record Settings(String runTag, Purpose purpose, Map<Site, String> stagingSchemas) {
+    public enum Purpose {
+        RUN,
+        /** Stops at the staged changes, takes no lock that blocks a writer, and commits nothing. */
+        REHEARSE,
+        /** A rehearsal that does not stop at rejected rows, and commits the staging tables that hold them. */
+        KEEP_OFFENDERS
+    }
+
+    public boolean rehearsal() {
+        return purpose != Purpose.RUN;
+    }
+
+    boolean keepsOffenders() {
+        return purpose == Purpose.KEEP_OFFENDERS;
+    }
+}

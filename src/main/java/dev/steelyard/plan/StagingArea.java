@@ -3,17 +3,20 @@ package dev.steelyard.plan;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
+import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Names, makes and drops a plan's staging tables. */
 final class StagingArea {
     private final Agenda agenda;
     private final Settings settings;
+    private final Set<String> indexes = new HashSet<>();
     private final List<Stage> stages = new ArrayList<>();
 
     StagingArea(Agenda agenda, Settings settings) {
@@ -30,12 +33,8 @@ final class StagingArea {
     }
 
     void createEmpty(Agenda.Slot slot, Stage stage, String purpose) {
-        createEmpty(slot, stage, field -> stage.site().dialect().typeName(field.type()), purpose);
-    }
-
-    void createEmpty(Agenda.Slot slot, Stage stage, Function<Field, String> types, String purpose) {
         List<String> columns = stage.columns().stream()
-                .map(field -> field.name() + " " + types.apply(field))
+                .map(field -> field.name() + " " + stage.site().dialect().typeName(field.type()))
                 .toList();
         agenda.definition(stage.site(), slot).run("create-stage", holes(stage).list("columns", columns), purpose);
     }
@@ -50,7 +49,30 @@ final class StagingArea {
         }
     }
 
-    void fill(Agenda.Slot slot, Stage stage, String query, String purpose) {
+    /** Makes the table from a query, in whatever types the database gives its columns. */
+    void derive(Agenda.Slot slot, Stage stage, String query, String purpose) {
+        Holes holes = holes(stage).sql("rows", query);
+        if (stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)) {
+            slot.run("create-stage-as", holes, purpose);
+        } else {
+            agenda.phase(Task.Phase.PREPARE).run("create-stage-like", holes, purpose);
+            fill(slot, stage, query, purpose);
+        }
+    }
+
+    /** Copies a table of judged rows to one that outlives the run. */
+    Plan.Offenders keep(Stage stage, Step step, String reason) {
+        Site site = stage.site();
+        TableName kept = new TableName(
+                stage.table().schema(), stage.table().name() + site.dialect().fold("_kept"));
+        Holes holes = new Holes(site).table("stage", stage.table()).table("kept", kept);
+        agenda.phase(Task.Phase.COMMIT).run("keep-stage", holes, "keep the staged rows of step " + step.id());
+        String name = site.dialect().render(site.dialect().table(kept));
+        return new Plan.Offenders(
+                step.id(), site, "select * from " + name + " where " + reason + " is not null", "drop table " + name);
+    }
+
+    private void fill(Agenda.Slot slot, Stage stage, String query, String purpose) {
         slot.run("fill-stage", holes(stage).sql("rows", query), purpose);
     }
 
@@ -60,8 +82,10 @@ final class StagingArea {
     }
 
     void index(Stage stage, List<String> columns) {
-        agenda.phase(Task.Phase.PREPARE)
-                .run("index-stage", holes(stage).list("columns", columns), "index staged rows, to join them");
+        if (indexes.add(stage.name() + columns)) {
+            agenda.phase(Task.Phase.PREPARE)
+                    .run("index-stage", holes(stage).list("columns", columns), "index staged rows, to join them");
+        }
     }
 
     /** Where DDL rolls back, the tables never outlive the transaction, so not even a killed run leaves one behind. */

@@ -5,6 +5,7 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Site;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a run does. */
@@ -35,7 +36,12 @@ public sealed interface Task {
         INSERTED,
         UPDATED,
         DELETED,
-        REJECTED
+        REJECTED,
+        WARNED;
+
+        public static Stream<Counter> ofWrites() {
+            return Stream.of(INSERTED, UPDATED, DELETED, REJECTED);
+        }
     }
 
     /** The figure of a write that a task's rows add to. */
@@ -60,6 +66,14 @@ public sealed interface Task {
             Moved estimate,
             @Nullable Tally tally)
             implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+    }
+
+    /** A query that gives one number, for the run's summary. A script leaves it out. */
+    record Count(Site site, String purpose, String sql, Tally tally) implements Task {
         @Override
         public Phase phase() {
             return Phase.WORK;

@@ -3,6 +3,7 @@ package dev.steelyard.plan;
 import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.flow.Write;
@@ -40,11 +41,10 @@ final class Transactions {
 
     void end(StagingArea area) {
         Agenda.Slot slot = agenda.phase(Task.Phase.COMMIT);
-        List<Site> targets = placement.graph().loads().stream()
-                .map(Load::site)
-                .distinct()
-                .filter(site -> !settings.rehearsal())
-                .toList();
+        // The offenders are all that a rehearsal could commit.
+        List<Site> targets = settings.purpose() == Settings.Purpose.REHEARSE
+                ? List.of()
+                : placement.graph().destinations();
         // Whatever could still fail does so before the first site commits.
         targets.forEach(site -> slot.run("check-deferred", new Holes(site), "check deferred constraints"));
         area.dropAll(slot);
@@ -57,7 +57,7 @@ final class Transactions {
     private List<Site> databases() {
         return Stream.concat(
                         placement.graph().nodes().stream().map(placement::site),
-                        placement.graph().loads().stream().map(Load::site))
+                        placement.graph().destinations().stream())
                 .filter(site -> !site.equals(placement.roles().engine()))
                 .distinct()
                 .toList();
@@ -67,21 +67,27 @@ final class Transactions {
     private Map<TableName, String> locks(Site site) {
         Map<TableName, String> locks = new TreeMap<>(Comparator.comparing(TableName::toString));
         for (Node node : placement.graph().nodes()) {
-            if (node.rel() instanceof Scan scan && scan.source().site().equals(site) && scan.isRepeatable()) {
+            if (node.rel() instanceof Scan scan
+                    && scan.source().site().equals(site)
+                    && scan.isRepeatable()
+                    && scan.table().isPresent()) {
                 locks.put(scan.table().orElseThrow().name(), "lock-source");
             }
         }
-        placement.graph().loads().stream()
-                .filter(load -> !settings.rehearsal()
-                        && load.site().equals(site)
-                        && !load.missing()
-                        && load.table().form() != Table.Form.INDIRECT)
-                .sorted(Comparator.comparing(load -> load.mode() != Write.Mode.APPEND))
-                .forEach(load -> locks.put(
-                        load.table().name(), load.mode() == Write.Mode.APPEND ? "lock-to-append" : "lock-to-change"));
-        placement.graph().loads().stream()
-                .filter(load -> load.missing() && load.site().equals(site))
-                .forEach(load -> locks.remove(load.table().name()));
+        List<TableChange> changes = placement.graph().changes().stream()
+                .filter(change -> change.site().equals(site))
+                .toList();
+        for (TableChange change : changes) {
+            if (!settings.rehearsal()
+                    && change.table().form() != Table.Form.INDIRECT
+                    && !"lock-to-change".equals(locks.get(change.table().name()))) {
+                boolean onlyAdds = change instanceof Load load && load.write().mode() == Write.Mode.APPEND;
+                locks.put(change.table().name(), onlyAdds ? "lock-to-append" : "lock-to-change");
+            }
+        }
+        changes.stream()
+                .filter(change -> change instanceof Load load && load.missing())
+                .forEach(change -> locks.remove(change.table().name()));
         return locks;
     }
 }

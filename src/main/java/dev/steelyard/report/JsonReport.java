@@ -16,7 +16,6 @@ import dev.steelyard.run.Outcome;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -172,7 +171,7 @@ public final class JsonReport {
                     .put("schema", target.table().schema())
                     .put("table", target.table().name())
                     .put("mode", target.mode());
-            Arrays.stream(Task.Counter.values())
+            Task.Counter.ofWrites()
                     .forEach(counter ->
                             entry.put(counter.name().toLowerCase(Locale.ROOT), outcome.count(target.step(), counter)));
         }

@@ -7,7 +7,6 @@ import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
 import dev.steelyard.run.Comparison;
 import dev.steelyard.run.Outcome;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -37,8 +36,8 @@ public final class TextReport {
         TextTable writes = new TextTable(
                 List.of("write", "table", "inserted", "updated", "deleted", "rejected"), column -> column > 1);
         for (Plan.Target target : outcome.plan().targets()) {
-            Stream<String> counts = Arrays.stream(Task.Counter.values())
-                    .map(counter -> Figures.count(outcome.count(target.step(), counter)));
+            Stream<String> counts =
+                    Task.Counter.ofWrites().map(counter -> Figures.count(outcome.count(target.step(), counter)));
             writes.add(Stream.concat(Stream.of(target.step(), target.table().toString()), counts)
                     .toList());
         }

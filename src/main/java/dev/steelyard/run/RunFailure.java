@@ -4,6 +4,7 @@ import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
 import dev.steelyard.site.SiteException;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A task that failed, and the sites that had committed by then. */
 public final class RunFailure extends RuntimeException {
@@ -20,13 +21,31 @@ public final class RunFailure extends RuntimeException {
         this.inDoubt = task.purpose().equals(Plan.COMMITTING) && refusal.fault() == SiteException.Fault.PASSING;
     }
 
+    private RunFailure(RunFailure failure, String message) {
+        super(message, failure.refusal);
+        this.refusal = failure.refusal;
+        this.committed = failure.committed;
+        this.inDoubt = failure.inDoubt;
+    }
+
+    /** The same failure, with more lines to its message. */
+    public RunFailure with(List<String> findings) {
+        return new RunFailure(
+                this,
+                getMessage() + findings.stream().map(finding -> "\n" + finding).collect(Collectors.joining()));
+    }
+
+    public boolean leftNothing() {
+        return committed.isEmpty() && !inDoubt;
+    }
+
     public SiteException refusal() {
         return refusal;
     }
 
     /** Trying again is safe only if nothing has been kept. */
     public boolean isWorthRetrying() {
-        return refusal.fault() == SiteException.Fault.PASSING && committed.isEmpty() && !inDoubt;
+        return refusal.fault() == SiteException.Fault.PASSING && leftNothing();
     }
 
     /** What the failure has left in the targets. */

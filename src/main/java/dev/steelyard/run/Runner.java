@@ -1,5 +1,8 @@
 package dev.steelyard.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
@@ -74,6 +77,11 @@ public final class Runner {
                 count(transfer.tally(), moved.rows());
             } else if (task instanceof Task.Deliver deliver) {
                 task.site().read(task.sql(), deliver.fields(), output.apply(deliver.fields()), listener::moved);
+            } else if (task instanceof Task.Count count) {
+                Object rows = ObjectRows.fetch(task.site(), task.sql(), List.of(new Field("count", DataType.BIGINT)))
+                        .get(0)
+                        .get(0);
+                count(count.tally(), (Long) requireNonNull(rows));
             } else if (task instanceof Task.Statement statement) {
                 count(statement.tally(), task.site().execute(task.sql()));
             }

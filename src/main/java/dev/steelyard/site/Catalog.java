@@ -1,6 +1,7 @@
 package dev.steelyard.site;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import java.util.List;
@@ -16,6 +17,9 @@ public interface Catalog {
     List<String> tables(String schema);
 
     Table table(TableName name);
+
+    /** What a table, named as {@link #table} names it, demands of its rows. */
+    Rules rules(TableName name);
 
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);

@@ -2,6 +2,7 @@ package dev.steelyard.algebra.lowering;
 
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Rejection;
 import dev.steelyard.algebra.expression.Comparisons;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Fallibility;
@@ -11,19 +12,31 @@ import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.algebra.expression.Translator;
 import dev.steelyard.algebra.expression.TypeNames;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
+import dev.steelyard.dialect.SqlText;
+import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
+import dev.steelyard.site.Site;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** What the lowering of one step needs, and where its effects and mistakes go. */
-record Context(Step step, Constants constants, Sites sites, List<Effect> effects, Diagnostics diagnostics) {
+record Context(
+        Flow flow,
+        Step step,
+        List<Step.Input> uses,
+        Constants constants,
+        Sites sites,
+        List<Effect> effects,
+        Diagnostics diagnostics) {
     String subject() {
         return "step \"" + step.id() + "\"";
     }
@@ -75,5 +88,36 @@ record Context(Step step, Constants constants, Sites sites, List<Effect> effects
 
     DataType type(Text text) {
         return TypeNames.parse(text, subject());
+    }
+
+    /** An expression that reads no column. */
+    RexNode constant(Text text) {
+        return expression(text, (qualifier, name) -> {
+            throw new Misuse(
+                    Code.BAD_EXPRESSION,
+                    "reads \"" + name.text() + "\" where only constants and parameters belong",
+                    "text goes in 'single quotes'");
+        });
+    }
+
+    /** The statements of SQL in a database's own syntax, with their parameters filled in. */
+    List<String> statements(@Nullable Text sql, Site site) {
+        return sql == null
+                ? List.of()
+                : at(
+                        sql.span(),
+                        () -> SqlText.statements(sql.value()).stream()
+                                .map(statement -> Parameters.inSql(statement, constants, site.dialect()))
+                                .toList());
+    }
+
+    /** Whether anything reads an output of the step. */
+    boolean isRead() {
+        return uses.stream().anyMatch(use -> use.step().equals(step.id()));
+    }
+
+    Rejection rejection() {
+        return new Rejection(
+                uses.stream().anyMatch(use -> use.step().equals(step.id()) && use.output() != null), step.maxRejects());
     }
 }

@@ -4,26 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Graph;
-import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
-import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Scope;
+import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
-import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.flow.Dimension;
 import dev.steelyard.flow.Flow;
-import dev.steelyard.flow.Lookup;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
-import dev.steelyard.flow.Text;
 import dev.steelyard.flow.Write;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Lowers a flow step by step. A step with a mistake gives no node, and the steps after it are checked as far as they can be. */
 public final class Lowering {
@@ -32,7 +33,8 @@ public final class Lowering {
     private final Sites sites;
     private final Diagnostics diagnostics;
     private final Map<String, Step> steps = new HashMap<>();
-    private final Map<String, Optional<Node>> lowered = new HashMap<>();
+    private final List<Step.Input> uses = new ArrayList<>();
+    private final Map<String, Optional<Outputs>> lowered = new HashMap<>();
     private final List<Effect> effects = new ArrayList<>();
     private boolean writing = true;
 
@@ -42,106 +44,108 @@ public final class Lowering {
         this.sites = sites;
         this.diagnostics = diagnostics;
         flow.steps().forEach(step -> steps.put(step.id(), step));
+        flow.steps().forEach(step -> uses.addAll(step.inputs()));
     }
 
     /** The whole flow. One that writes nothing ends in the rows of its last step, so that it can be explained. */
     public Graph whole() {
         flow.steps().forEach(this::lower);
         diagnostics.throwIfAny();
-        if (effects.stream().noneMatch(Load.class::isInstance)) {
-            return upTo(flow.steps().get(flow.steps().size() - 1), 0);
+        if (effects.stream().allMatch(effect -> effect.destination().isEmpty())) {
+            Step last = flow.steps().get(flow.steps().size() - 1);
+            return upTo(new Step.Input(last.id(), null, last.span()), 0);
         }
-        // An assertion goes before the first write that may depend on it, and writes keep the file's order.
-        Comparator<Effect> order = Comparator.comparingInt(
-                effect -> effect instanceof Load ? flow.steps().indexOf(effect.step()) : -1);
-        return new Graph(effects.stream().sorted(order).toList());
+        return graph();
     }
 
-    /** The rows of one step, all of them if the limit is 0. Only the steps that it reads are checked. */
-    public Graph upTo(Step step, long limit) {
-        writing = false;
-        Optional<Node> rows = lower(step);
+    /** The rows of one output, all of them if the limit is 0. Writes are left out unless those rows depend on one. */
+    public Graph upTo(Step.Input output, long limit) {
+        uses.add(output);
+        Step step = step(output.step());
+        Set<Step> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
+        findAwaited(step, awaited, new HashSet<>());
+        writing = !awaited.isEmpty();
+        flow.steps()
+                .subList(
+                        0,
+                        awaited.stream().mapToInt(flow.steps()::indexOf).max().orElse(-1) + 1)
+                .forEach(this::lower);
+        Optional<Node> rows = rows(output);
         diagnostics.throwIfAny();
         effects.add(new Effect.Output(step, Previews.of(rows.orElseThrow(), limit)));
-        return new Graph(effects);
+        return graph();
     }
 
-    private Optional<Node> lower(Step step) {
-        Optional<Node> known = lowered.get(step.id());
+    private Graph graph() {
+        List<Effect> ordered = Schedule.of(effects, flow, diagnostics);
+        diagnostics.throwIfAny();
+        return new Graph(ordered);
+    }
+
+    /** The changes whose results, or whose effects on a table, a step's rows depend on. */
+    private void findAwaited(Step step, Set<Step> awaited, Set<String> seen) {
+        if (!seen.add(step.id())) {
+            return;
+        }
+        if (step.operation() instanceof Dimension
+                || (step.operation() instanceof Write
+                        && context(step).rejection().isTolerated())) {
+            awaited.add(step);
+        }
+        step.needs().stream().flatMap(id -> flow.step(id.value()).stream()).forEach(awaited::add);
+        step.inputs().forEach(input -> findAwaited(step(input.step()), awaited, seen));
+    }
+
+    private Optional<Node> rows(Step.Input input) {
+        return lower(step(input.step()))
+                .flatMap(outputs -> input.output() == null
+                        ? Optional.of(outputs.rows())
+                        : outputs.rejects().or(() -> {
+                            diagnostics.add(
+                                    input.span(),
+                                    Code.UNKNOWN_STEP,
+                                    "step \"" + input.step() + "\" rejects no rows",
+                                    "a lookup does only with missing: reject");
+                            return Optional.empty();
+                        }));
+    }
+
+    private Optional<Outputs> lower(Step step) {
+        Optional<Outputs> known = lowered.get(step.id());
         if (known != null) {
             return known;
         }
-        List<Optional<Node>> inputs = step.inputs().stream()
-                .map(input -> lower(requireNonNull(steps.get(input.step()))))
-                .toList();
-        Context context = new Context(step, constants, sites, effects, diagnostics);
-        Optional<Node> node;
+        List<Optional<Node>> inputs = step.inputs().stream().map(this::rows).toList();
+        Optional<Node> stream = inputs.stream().findFirst().flatMap(Function.identity());
+        Context context = context(step);
+        Optional<Outputs> outputs;
         if (step.operation() instanceof Write write) {
-            node = inputs.stream().findFirst().flatMap(Function.identity());
-            if (writing) {
-                Optional<Node> stream = node;
-                context.part(step.span(), () -> Writes.write(context, stream, write));
-            }
+            // The steps after a write with a mistake still get its stream.
+            outputs = writing ? attempt(context, () -> Writes.write(context, stream, write)) : Optional.empty();
+            outputs = outputs.or(
+                    () -> stream.filter(rows -> !context.rejection().read()).map(Outputs::of));
         } else if (inputs.stream().allMatch(Optional::isPresent) && !(step.operation() instanceof Operation.Broken)) {
-            node = diagnostics.attempt(() -> context.at(
-                    step.span(),
-                    () -> operation(
-                            context, inputs.stream().map(Optional::orElseThrow).toList())));
+            outputs = attempt(
+                    context,
+                    () -> Operations.lower(
+                            context, inputs.stream().map(Optional::orElseThrow).toList()));
         } else {
-            expressions(step.operation()).forEach(text -> context.expressionOrBroken(text, Scope.UNKNOWN));
-            node = Optional.empty();
+            Operations.expressions(step.operation()).forEach(text -> context.expressionOrBroken(text, Scope.UNKNOWN));
+            outputs = Optional.empty();
         }
-        lowered.put(step.id(), node);
-        return node;
+        lowered.put(step.id(), outputs);
+        return outputs;
     }
 
-    private Node operation(Context context, List<Node> inputs) {
-        Operation operation = context.step().operation();
-        if (operation instanceof Operation.Read read) {
-            Node rows = Reads.read(context, read);
-            // A scan cannot leave its site, so a read that stops pushdown needs a node that can.
-            return flow.optimize().stopsAt(context.step())
-                    ? Nodes.pick(context.step(), rows, rows.all().asList())
-                    : rows;
-        }
-        if (operation instanceof Operation.Values values) {
-            return Reads.values(context, values);
-        }
-        Node input = inputs.stream().findFirst().orElseThrow(InvalidFlowException::alreadyReported);
-        if (operation instanceof Operation.Filter filter) {
-            return RowSteps.filter(context, input, filter);
-        }
-        if (operation instanceof Operation.Derive derive) {
-            return RowSteps.derive(context, input, derive);
-        }
-        if (operation instanceof Operation.Select select) {
-            return RowSteps.select(context, input, select);
-        }
-        if (operation instanceof Operation.Drop drop) {
-            return RowSteps.drop(context, input, drop);
-        }
-        if (operation instanceof Operation.Join join) {
-            return Joins.join(context, input, inputs.get(1), join);
-        }
-        if (operation instanceof Lookup lookup) {
-            return Lookups.lookup(context, input, inputs.get(1), lookup);
-        }
-        if (operation instanceof Operation.Aggregate aggregate) {
-            return Aggregates.aggregate(context, input, aggregate);
-        }
-        if (operation instanceof Operation.Distinct distinct) {
-            return Orders.distinct(context, input, distinct);
-        }
-        if (operation instanceof Operation.Sort sort) {
-            return Orders.sort(context, input, sort);
-        }
-        return RowSteps.union(context, inputs);
+    private Optional<Outputs> attempt(Context context, Supplier<Outputs> work) {
+        return diagnostics.attempt(() -> context.at(context.step().span(), work));
     }
 
-    private static List<Text> expressions(Operation operation) {
-        if (operation instanceof Operation.Derive derive) {
-            return derive.assignments().stream().map(Operation.Assignment::text).toList();
-        }
-        return operation instanceof Operation.Filter filter ? List.of(filter.condition()) : List.of();
+    private Context context(Step step) {
+        return new Context(flow, step, uses, constants, sites, effects, diagnostics);
+    }
+
+    private Step step(String id) {
+        return requireNonNull(steps.get(id));
     }
 }

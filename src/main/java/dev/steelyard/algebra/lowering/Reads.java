@@ -14,9 +14,12 @@ import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.dialect.SqlText;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Operation;
+import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
 import dev.steelyard.site.SiteException;
@@ -33,6 +36,29 @@ final class Reads {
     private Reads() {}
 
     static Node read(Context context, Operation.Read read) {
+        context.each(context.step().needs(), id -> needed(context, id));
+        Node rows = typed(context, read);
+        // A scan cannot leave its site, so a read that stops pushdown needs a node that can.
+        return context.flow().optimize().stopsAt(context.step())
+                ? Nodes.pick(context.step(), rows, rows.all().asList())
+                : rows;
+    }
+
+    private static Step needed(Context context, Text id) {
+        List<Step> writes = context.flow().steps().stream()
+                .filter(step -> Set.of("write", "dimension", "execute").contains(step.kind()))
+                .toList();
+        return writes.stream()
+                .filter(step -> step.id().equals(id.value()))
+                .findFirst()
+                .orElseThrow(() -> new InvalidFlowException(
+                        id.span(),
+                        Code.UNKNOWN_STEP,
+                        context.subject() + " needs \"" + id.value() + "\", which is not a step that writes",
+                        Hints.choose(id.value(), writes.stream().map(Step::id).toList(), "steps that write")));
+    }
+
+    private static Node typed(Context context, Operation.Read read) {
         Site site = context.sites().open(read.connection().value());
         Text table = read.table();
         Source source = table != null

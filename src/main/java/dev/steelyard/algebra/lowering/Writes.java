@@ -4,16 +4,15 @@ import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.Rejection;
 import dev.steelyard.algebra.Source;
-import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Scope;
-import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
-import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
@@ -25,49 +24,188 @@ import dev.steelyard.flow.Write;
 import dev.steelyard.site.Site;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Lowers {@code write}: matches the stream to the table, and converts each column by the language's rules. */
 final class Writes {
-    private Writes() {}
+    private final Context context;
+    private final Write write;
+    private final Node stream;
+    private final Site site;
+    private final Table table;
+    private final boolean missing;
+    private final Feed feed;
 
-    static void write(Context context, Optional<Node> stream, Write write) {
+    private Writes(Context context, Write write, Node stream, Site site, Table table, boolean missing) {
+        this.context = context;
+        this.write = write;
+        this.stream = stream;
+        this.site = site;
+        this.table = table;
+        this.missing = missing;
+        this.feed = new Feed(context, stream, table);
+    }
+
+    static Outputs write(Context context, Optional<Node> input, Write write) {
         Site site = context.sites().open(write.connection().value());
-        Span span = write.table().span();
-        Tables tables = context.at(span, () -> new Tables(site, write.table(), context.constants()));
-        Optional<Table> existing =
-                context.at(span, () -> tables.find().or(() -> createdEarlier(context, site, tables)));
-        if (existing.isEmpty() && !write.create()) {
-            context.part(span, () -> {
+        return context.at(write.table().span(), () -> {
+            Tables tables = new Tables(site, write.table(), context.constants());
+            Optional<Table> existing = tables.find().or(() -> createdEarlier(context, site, tables));
+            if (existing.isEmpty() && !write.create()) {
                 throw tables.missing("add create: true to make it");
-            });
-            return;
-        }
-        Node input = stream.orElseThrow(InvalidFlowException::alreadyReported);
-        Table table = existing.orElseGet(() -> context.at(span, () -> NewTables.like(input, tables.toCreate(), site)));
-        List<Column> columns = context.each(
-                input.all().asList(),
-                index -> context.at(span, () -> target(table, input.names().get(index))));
-        if (new HashSet<>(columns).size() < columns.size()) {
+            }
+            Node stream = input.orElseThrow(InvalidFlowException::alreadyReported);
+            Table table = existing.orElseGet(
+                    () -> NewTables.like(withoutChange(context, stream, write), tables.toCreate(), site));
+            return new Writes(context, write, stream, site, table, existing.isEmpty()).lower();
+        });
+    }
+
+    /** A condition or a constant that the target itself has to evaluate. */
+    static RexNode inTarget(Context context, Site site, Text written, RexNode expression) {
+        new Legality(site.dialect()).refusal(expression).ifPresent(reason -> {
+            throw new InvalidFlowException(
+                    written.span(),
+                    Code.NO_SITE,
+                    context.subject() + " has an expression that must run in " + site.name() + ", but " + reason,
+                    null);
+        });
+        return expression;
+    }
+
+    private Outputs lower() {
+        Write.Matching written = write.matching();
+        Optional<Integer> change = changeName(write, context.step().span()).map(name -> context.column(stream, name));
+        Set<Integer> steering = new HashSet<>(change.stream().toList());
+        Optional.ofNullable(written.latestBy()).ifPresent(name -> steering.add(context.column(stream, name)));
+        context.each(
+                stream.all().asList(),
+                column -> context.at(write.table().span(), () -> fill(column, steering.contains(column))));
+        Load.Matching matching = new Load.Matching(
+                keys(),
+                written.compare().isEmpty() ? feed.columns() : context.each(written.compare(), feed::filled),
+                context.each(write.partitioning().replaceBy(), feed::filled),
+                change.map(this::carryChange).orElse(null),
+                feed.carryOrder(written.latestBy()));
+        if (write.mode() == Write.Mode.REPLACE_PARTITIONS
+                && matching.replaceBy().isEmpty()) {
             throw new Misuse(
-                    Code.DUPLICATE_NAME, "has two columns for one column of " + table.name(), "drop or rename one");
+                    Code.MISSING_KEY,
+                    "needs replace_by, since " + table.name() + " has no partitions",
+                    "add replace_by: [column, ...]");
         }
-        List<RexNode> values = context.each(
-                input.all().asList(), index -> context.at(span, () -> assign(input.column(index), columns.get(index))));
-        Node conformed = Nodes.project(context.step(), input, values, input.names());
+        Rejection rejection = context.rejection();
+        List<Integer> passed = rejection.isTolerated() && context.isRead() ? feed.carryAll() : List.of();
         Text where = write.where();
-        context.effects()
-                .add(new Load(
-                        context.step(),
-                        conformed,
-                        site,
-                        table,
-                        existing.isEmpty(),
-                        columns,
-                        write.mode(),
-                        where == null ? null : where(context, site, table, where)));
+        Text dropBelow = write.partitioning().dropBelow();
+        boolean stored = !missing
+                && context.effects().stream()
+                        .noneMatch(effect -> effect instanceof Load load
+                                && load.missing()
+                                && load.table().equals(table));
+        Load load = new Load(
+                context.step(),
+                feed.node(),
+                site,
+                table,
+                stored ? site.catalog().rules(table.name()) : Rules.NONE,
+                missing,
+                feed.columns(),
+                write,
+                matching,
+                where == null ? null : where(where),
+                dropBelow == null ? null : inTarget(context, site, dropBelow, context.constant(dropBelow)),
+                context.statements(write.beforeSql(), site),
+                context.statements(write.afterSql(), site),
+                rejection,
+                passed);
+        context.effects().add(load);
+        // Unless rejects are allowed for, a run that goes on has accepted every row.
+        return passed.isEmpty() ? Outputs.of(stream) : Rejects.ofEffect(context, site, stream, List.of());
+    }
+
+    private boolean fill(int index, boolean steers) {
+        String name = stream.names().get(index);
+        Optional<Column> column = Columns.lookUp(
+                        table.columnNames(), new Name(name, false, write.table().span()))
+                .map(table.columns()::get);
+        if (column.isEmpty() && !steers) {
+            throw new Misuse(
+                    Code.UNKNOWN_COLUMN,
+                    "writes \"" + name + "\", which " + table.name() + " does not have",
+                    Hints.closest(name, table.columnNames())
+                            .map(close -> "did you mean \"" + close + "\"? Rename it in a select before the write")
+                            .orElse("drop it before the write; " + Hints.list(table.columnNames(), "table's columns")));
+        }
+        column.ifPresent(found -> feed.fill(found, index));
+        return true;
+    }
+
+    private List<Column> keys() {
+        List<Name> names = write.matching().keys();
+        if (names.isEmpty() && !write.mode().isKeyed() && write.matching().latestBy() == null) {
+            return List.of();
+        }
+        if (names.isEmpty()) {
+            names = (missing ? Rules.NONE : site.catalog().rules(table.name()))
+                    .uniques().stream()
+                            .filter(Rules.Unique::primary)
+                            .flatMap(key -> key.columns().stream())
+                            .map(column -> new Name(column, false, write.table().span()))
+                            .toList();
+        }
+        if (names.isEmpty()) {
+            throw new Misuse(
+                    Code.MISSING_KEY,
+                    "needs keys, since " + table.name() + " has no primary key",
+                    "add keys: [column, ...]");
+        }
+        return context.each(names, name -> context.at(name.span(), () -> keyed(feed.filled(name))));
+    }
+
+    static Column keyed(Column column) {
+        if (!column.type().kind().isSortable()) {
+            throw new Misuse(
+                    Code.TYPE_CLASH, "has the key \"" + column.name() + "\", whose type cannot be compared", null);
+        }
+        return column;
+    }
+
+    private int carryChange(int column) {
+        if (stream.type(column).kind() != Kind.TEXT) {
+            throw new Misuse(
+                    Code.TYPE_CLASH, "has a change column that is not text", "it holds insert, update or delete");
+        }
+        return feed.carry(column);
+    }
+
+    private RexNode where(Text where) {
+        Node scan = Nodes.scan(context.step(), new Source.OfTable(site, table));
+        Scope scope = (qualifier, name) ->
+                scan.column(Columns.find(scan.names(), name, table.name().toString()));
+        return inTarget(context, site, where, Fallibility.guard(Rex.and(context.conjuncts(where, scope))));
+    }
+
+    private static Optional<Name> changeName(Write write, Span span) {
+        return write.mode() != Write.Mode.APPLY
+                ? Optional.empty()
+                : Optional.of(
+                        Objects.requireNonNullElse(write.matching().changeColumn(), new Name("change", false, span)));
+    }
+
+    private static Node withoutChange(Context context, Node stream, Write write) {
+        List<Integer> change =
+                changeName(write, context.step().span()).map(name -> context.column(stream, name)).stream()
+                        .toList();
+        return Nodes.pick(
+                context.step(),
+                stream,
+                stream.all().except(ImmutableBitSet.of(change)).asList());
     }
 
     private static Optional<Table> createdEarlier(Context context, Site site, Tables tables) {
@@ -79,61 +217,5 @@ final class Writes {
                         : Stream.empty())
                 .filter(table -> table.name().equals(tables.toCreate()))
                 .findFirst();
-    }
-
-    private static Column target(Table table, String name) {
-        Column column = Columns.lookUp(table.columnNames(), new Name(name, false, Span.COMMAND_LINE))
-                .map(table.columns()::get)
-                .orElseThrow(() -> new Misuse(
-                        Code.UNKNOWN_COLUMN,
-                        "writes \"" + name + "\", which " + table.name() + " does not have",
-                        Hints.closest(name, table.columnNames())
-                                .map(close -> "did you mean \"" + close + "\"? Rename it in a select before the write")
-                                .orElse("drop it before the write; "
-                                        + Hints.list(table.columnNames(), "table's columns"))));
-        if (column.filling() == Column.Filling.COMPUTED) {
-            throw new Misuse(
-                    Code.BAD_VALUE,
-                    "writes \"" + name + "\", which " + table.name() + " computes",
-                    "drop it before the write");
-        }
-        return column;
-    }
-
-    /** Lengths and scales are left to the table, which refuses a long text where a cast would cut it short. */
-    private static RexNode assign(RexNode value, Column column) {
-        Kind from = Types.kind(value);
-        Kind to = column.type().kind();
-        if (from == to) {
-            return value;
-        }
-        boolean converts = from == Kind.NULL
-                || (from.isNumber() && to.isNumber())
-                || (from.hasDate() && to.hasDate())
-                || (to == Kind.TEXT && from != Kind.BYTES)
-                || (from == Kind.TEXT && (to == Kind.UUID || to == Kind.OTHER || to == Kind.ARRAY));
-        if (!converts) {
-            throw new Misuse(
-                    Code.TYPE_CLASH,
-                    "writes a value of type " + Types.of(value) + " to \"" + column.name() + "\", which is "
-                            + column.nativeType(),
-                    "convert it in a derive, with cast(" + column.name() + " as " + column.type() + ")");
-        }
-        return Casts.cast(value, to == Kind.TEXT ? DataType.TEXT : column.type());
-    }
-
-    private static RexNode where(Context context, Site site, Table table, Text where) {
-        Node scan = Nodes.scan(context.step(), new Source.OfTable(site, table));
-        Scope scope = (qualifier, name) ->
-                scan.column(Columns.find(scan.names(), name, table.name().toString()));
-        RexNode condition = Fallibility.guard(Rex.and(context.conjuncts(where, scope)));
-        new Legality(site.dialect()).refusal(condition).ifPresent(reason -> {
-            throw new InvalidFlowException(
-                    where.span(),
-                    Code.NO_SITE,
-                    context.subject() + " has a where that must run in " + site.name() + ", but " + reason,
-                    null);
-        });
-        return condition;
     }
 }

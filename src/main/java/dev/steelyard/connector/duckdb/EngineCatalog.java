@@ -1,6 +1,7 @@
 package dev.steelyard.connector.duckdb;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.site.Catalog;
@@ -31,6 +32,11 @@ final class EngineCatalog implements Catalog {
     @Override
     public Table table(TableName name) {
         throw nothingToRead();
+    }
+
+    @Override
+    public Rules rules(TableName name) {
+        return Rules.NONE;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.steelyard.connector.h2;
 
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
@@ -10,6 +11,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Catalog;
 import dev.steelyard.site.SiteException;
 import dev.steelyard.site.SiteException.Fault;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -115,6 +117,15 @@ final class H2Catalog implements Catalog {
     }
 
     @Override
+    public Rules rules(TableName name) {
+        return H2Rules.read(
+                session,
+                dialect,
+                name,
+                foreignKeys(connection -> connection.getMetaData().getImportedKeys(null, name.schema(), name.name())));
+    }
+
+    @Override
     public List<Column> describe(String query) {
         return session.run(connection -> {
             try (PreparedStatement statement = connection.prepareStatement(query)) {
@@ -177,17 +188,26 @@ final class H2Catalog implements Catalog {
                         real.rows()));
     }
 
-    /** JDBC reads the table's own constraints, where the information schema would join all of the database's. */
     private List<ForeignKey> referencedBy(TableName parent) {
-        record Key(String name, TableName child) {}
-        Map<Key, List<String>> childColumns = new LinkedHashMap<>();
-        Map<Key, List<String>> parentColumns = new HashMap<>();
+        return foreignKeys(connection -> connection.getMetaData().getExportedKeys(null, parent.schema(), parent.name()))
+                .stream()
+                .filter(key -> !key.child().equals(parent))
+                .toList();
+    }
+
+    /** JDBC reads the table's own constraints, where the information schema would join all of the database's. */
+    private List<ForeignKey> foreignKeys(Session.Work<Connection, ResultSet> pairs) {
+        Map<ForeignKey, List<String>> childColumns = new LinkedHashMap<>();
+        Map<ForeignKey, List<String>> parentColumns = new HashMap<>();
         return session.run(connection -> {
-            try (ResultSet pair = connection.getMetaData().getExportedKeys(null, parent.schema(), parent.name())) {
+            try (ResultSet pair = pairs.on(connection)) {
                 while (pair.next()) {
-                    Key key = new Key(
+                    ForeignKey key = new ForeignKey(
                             pair.getString("FK_NAME"),
-                            new TableName(pair.getString("FKTABLE_SCHEM"), pair.getString("FKTABLE_NAME")));
+                            new TableName(pair.getString("FKTABLE_SCHEM"), pair.getString("FKTABLE_NAME")),
+                            List.of(),
+                            new TableName(pair.getString("PKTABLE_SCHEM"), pair.getString("PKTABLE_NAME")),
+                            List.of());
                     childColumns
                             .computeIfAbsent(key, first -> new ArrayList<>())
                             .add(pair.getString("FKCOLUMN_NAME"));
@@ -198,8 +218,8 @@ final class H2Catalog implements Catalog {
             }
             List<ForeignKey> keys = new ArrayList<>();
             childColumns.forEach((key, columns) -> keys.add(new ForeignKey(
-                    key.name(), key.child(), columns, parent, parentColumns.getOrDefault(key, List.of()))));
-            return keys.stream().filter(key -> !key.child().equals(parent)).toList();
+                    key.name(), key.child(), columns, key.parent(), parentColumns.getOrDefault(key, List.of()))));
+            return keys;
         });
     }
 

@@ -2,6 +2,7 @@ package dev.steelyard.connector.postgresql;
 
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
@@ -94,10 +95,7 @@ final class PostgresCatalog implements Catalog {
 
     @Override
     public Table table(TableName name) {
-        String id = Stream.of(name.schema(), name.name())
-                .filter(Objects::nonNull)
-                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
-                .collect(Collectors.joining("."));
+        String id = id(name);
         List<List<Row>> results = session.queries(
                 String.join(";", RELATION, PostgresColumns.OF_TABLE, INDEXES, REFERENCES), id, id, id, id, id);
         Row relation = results.get(0).stream().findFirst().orElseThrow(() -> session.missing(name));
@@ -115,6 +113,11 @@ final class PostgresCatalog implements Catalog {
                 columnsOf(indexes.stream()),
                 results.get(3).stream().map(key -> foreignKey(key, found)).toList(),
                 rows);
+    }
+
+    @Override
+    public Rules rules(TableName name) {
+        return PostgresRules.read(session, name, id(name));
     }
 
     @Override
@@ -138,5 +141,13 @@ final class PostgresCatalog implements Catalog {
     private static ForeignKey foreignKey(Row key, TableName parent) {
         TableName child = new TableName(key.text("schema"), key.text("child"));
         return new ForeignKey(key.text("name"), child, key.texts("child_columns"), parent, key.texts("parent_columns"));
+    }
+
+    /** The name as {@code to_regclass} takes it. */
+    static String id(TableName name) {
+        return Stream.of(name.schema(), name.name())
+                .filter(Objects::nonNull)
+                .map(part -> '"' + part.replace("\"", "\"\"") + '"')
+                .collect(Collectors.joining("."));
     }
 }

@@ -1,0 +1,10 @@
+-- The accepted rows that can still change their key's history, with its newest version, the head, if it has one.
+select
+  c.*,
+  h.{surrogate} as steelyard_head,
+  coalesce({version}, 0) as steelyard_version,
+  (h.{surrogate} is null or {departs}) as steelyard_departs
+from {judged} c
+left join {heads} h on {same_key}
+where {accepted}
+  and (h.{surrogate} is null or {not_older});

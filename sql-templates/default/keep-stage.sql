@@ -1,0 +1,1 @@
+create table {kept} as select * from {stage};

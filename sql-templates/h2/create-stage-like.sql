@@ -1,0 +1,3 @@
+create cached local temporary table {stage} as
+{rows}
+with no data;

@@ -1,0 +1,4 @@
+update {target} t
+set ({columns}) = row({values}){defaults}
+from {source} s
+where {condition};

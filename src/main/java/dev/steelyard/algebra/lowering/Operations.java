@@ -1,0 +1,68 @@
+package dev.steelyard.algebra.lowering;
+
+import dev.steelyard.algebra.Node;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.flow.Dimension;
+import dev.steelyard.flow.Lookup;
+import dev.steelyard.flow.Operation;
+import dev.steelyard.flow.Text;
+import java.util.List;
+
+/** Hands each operation to its lowering. */
+final class Operations {
+    private Operations() {}
+
+    static Outputs lower(Context context, List<Node> inputs) {
+        Operation operation = context.step().operation();
+        if (operation instanceof Operation.Read read) {
+            return Outputs.of(Reads.read(context, read));
+        }
+        if (operation instanceof Operation.Values values) {
+            return Outputs.of(Reads.values(context, values));
+        }
+        Node input = inputs.stream().findFirst().orElseThrow(InvalidFlowException::alreadyReported);
+        if (operation instanceof Lookup lookup) {
+            return Outputs.of(Lookups.lookup(context, input, inputs.get(1), lookup));
+        }
+        if (operation instanceof Dimension dimension) {
+            return Dimensions.lower(context, input, dimension);
+        }
+        return Outputs.of(withoutRejects(context, operation, input, inputs));
+    }
+
+    /** Those that can be checked even if the step's input has a mistake. */
+    static List<Text> expressions(Operation operation) {
+        if (operation instanceof Operation.Derive derive) {
+            return derive.assignments().stream().map(Operation.Assignment::text).toList();
+        }
+        return operation instanceof Operation.Filter filter ? List.of(filter.condition()) : List.of();
+    }
+
+    private static Node withoutRejects(Context context, Operation operation, Node input, List<Node> inputs) {
+        if (operation instanceof Operation.Filter filter) {
+            return RowSteps.filter(context, input, filter);
+        }
+        if (operation instanceof Operation.Derive derive) {
+            return RowSteps.derive(context, input, derive);
+        }
+        if (operation instanceof Operation.Select select) {
+            return RowSteps.select(context, input, select);
+        }
+        if (operation instanceof Operation.Drop drop) {
+            return RowSteps.drop(context, input, drop);
+        }
+        if (operation instanceof Operation.Join join) {
+            return Joins.join(context, input, inputs.get(1), join);
+        }
+        if (operation instanceof Operation.Aggregate aggregate) {
+            return Aggregates.aggregate(context, input, aggregate);
+        }
+        if (operation instanceof Operation.Distinct distinct) {
+            return Orders.distinct(context, input, distinct);
+        }
+        if (operation instanceof Operation.Sort sort) {
+            return Orders.sort(context, input, sort);
+        }
+        return RowSteps.union(context, inputs);
+    }
+}

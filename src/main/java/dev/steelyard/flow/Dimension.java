@@ -1,0 +1,30 @@
+package dev.steelyard.flow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Maintains a slowly changing dimension, and gives each row its surrogate key. */
+public record Dimension(
+        Text connection,
+        Text table,
+        List<Name> keys,
+        Name surrogate,
+        List<Name> history,
+        List<Name> overwrite,
+        List<Name> update,
+        Versions versions,
+        @Nullable Text asOf,
+        @Nullable Text unknown,
+        @Nullable Name latestBy,
+        boolean closeMissing)
+        implements Operation {
+
+    /** The columns that describe a version, and the expressions for the open ends of a key's history. */
+    public record Versions(
+            @Nullable Name validFrom,
+            @Nullable Name validTo,
+            @Nullable Name current,
+            @Nullable Name version,
+            @Nullable Text openStart,
+            @Nullable Text openEnd) {}
+}

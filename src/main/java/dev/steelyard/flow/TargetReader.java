@@ -1,0 +1,107 @@
+package dev.steelyard.flow;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the operations that change a table. */
+final class TargetReader {
+    private static final Words WRITE = Words.of("connection", "table", "mode", "where", "create")
+            .and(Words.of("keys", "compare", "delete_missing", "change_column", "latest_by"))
+            .and(Words.of("replace_by", "partition_every", "drop_partitions_below"))
+            .and(Words.of("constraints", "staging", "bulk", "before_sql", "after_sql"))
+            .andLater("columns")
+            .and(EndpointReader.FILE);
+    private static final Words DIMENSION = Words.of(
+                    "connection", "table", "keys", "surrogate", "history", "overwrite", "update")
+            .and(Words.of("valid_from", "valid_to", "current", "version", "as_of", "open_start", "open_end"))
+            .and(Words.of("unknown", "latest_by", "close_missing"));
+
+    /** The settings that belong to some modes only. */
+    private static final Map<String, Set<Write.Mode>> MODES = Map.of(
+            "where", EnumSet.of(Write.Mode.REPLACE),
+            "compare", EnumSet.of(Write.Mode.MERGE, Write.Mode.UPDATE, Write.Mode.APPLY),
+            "delete_missing", EnumSet.of(Write.Mode.MERGE),
+            "change_column", EnumSet.of(Write.Mode.APPLY),
+            "replace_by", EnumSet.of(Write.Mode.REPLACE_PARTITIONS));
+
+    private TargetReader() {}
+
+    static Operation write(Value body, Mentions mentions) {
+        Settings settings = body.settings(WRITE);
+        Write.Mode mode = settings.choice("mode", Write.Mode.APPEND);
+        if (!body.scope().isBroken()) {
+            MODES.forEach((key, modes) -> {
+                if (!modes.contains(mode)) {
+                    String wanted = modes.stream().map(Write.Mode::label).collect(Collectors.joining(" or "));
+                    settings.forbid(key, "unless its mode is " + wanted, "add mode: " + wanted + ", or remove " + key);
+                }
+            });
+            if (!mode.isKeyed() && !settings.has("latest_by")) {
+                settings.forbid("keys", "in mode " + mode.label(), "add mode: merge to match rows by key");
+            }
+        }
+        return new Write(
+                mentions.connection(settings.get("connection")),
+                settings.get("table").text(),
+                mode,
+                settings.textOrNull("where"),
+                settings.flag("create"),
+                new Write.Matching(
+                        settings.list("keys", Value::name),
+                        settings.find("compare")
+                                .map(names -> names.each(Value::name))
+                                .orElse(List.of()),
+                        settings.flag("delete_missing"),
+                        name(settings, "change_column"),
+                        name(settings, "latest_by")),
+                new Write.Partitioning(
+                        settings.list("replace_by", Value::name),
+                        settings.find("partition_every")
+                                .flatMap(period -> period.choice(Write.Period.class))
+                                .orElse(null),
+                        settings.textOrNull("drop_partitions_below")),
+                new Write.Method(
+                        settings.choice("constraints", Write.Constraints.AUTO),
+                        settings.choice("staging", Write.Use.AUTO),
+                        settings.choice("bulk", Write.Use.AUTO)),
+                settings.textOrNull("before_sql"),
+                settings.textOrNull("after_sql"));
+    }
+
+    static Operation dimension(Value body, Mentions mentions) {
+        Settings settings = body.settings(DIMENSION);
+        if (Stream.of("history", "valid_from", "valid_to", "open_start", "open_end", "close_missing")
+                .anyMatch(settings::has)) {
+            settings.requireAny("valid_from");
+            settings.requireAny("valid_to");
+        }
+        return new Dimension(
+                mentions.connection(settings.get("connection")),
+                settings.get("table").text(),
+                settings.get("keys").each(Value::name),
+                settings.get("surrogate").name(),
+                settings.list("history", Value::name),
+                settings.list("overwrite", Value::name),
+                settings.list("update", Value::name),
+                new Dimension.Versions(
+                        name(settings, "valid_from"),
+                        name(settings, "valid_to"),
+                        name(settings, "current"),
+                        name(settings, "version"),
+                        settings.textOrNull("open_start"),
+                        settings.textOrNull("open_end")),
+                settings.textOrNull("as_of"),
+                settings.textOrNull("unknown"),
+                name(settings, "latest_by"),
+                settings.flag("close_missing"));
+    }
+
+    private static @Nullable Name name(Settings settings, String key) {
+        return settings.find(key).map(Value::name).orElse(null);
+    }
+}

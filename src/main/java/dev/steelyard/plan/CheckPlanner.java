@@ -1,0 +1,77 @@
+package dev.steelyard.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.site.Site;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Plans the effects that change nothing: assertions, counts of rejects, and rows for the caller. */
+final class CheckPlanner {
+    private final Workshop shop;
+    private final int round;
+    private final Agenda.Slot slot;
+    private final Effect effect;
+    private final Node rows;
+    private final Site site;
+
+    CheckPlanner(Workshop shop, Effect effect, int round) {
+        this.shop = shop;
+        this.round = round;
+        this.slot = shop.agenda().effect(round);
+        this.effect = effect;
+        this.rows = effect.input();
+        this.site = shop.placement().site(rows);
+    }
+
+    void plan() {
+        if (effect instanceof Effect.Assertion assertion) {
+            Assertions.noRows(slot, site, effect.step(), assertion.complaint(), query(rows.all()), labels(rows.all()));
+        } else if (effect instanceof Effect.Rejects rejects) {
+            rejects(rejects);
+        } else {
+            slot.add(new Task.Deliver(
+                    site,
+                    "read the rows of " + effect.step().id(),
+                    query(rows.all()),
+                    Fragments.fields(rows, rows.all())));
+        }
+    }
+
+    private void rejects(Effect.Rejects rejects) {
+        int reason = rows.width() - 1;
+        ImmutableBitSet used = ImmutableBitSet.of(rejects.keys()).set(reason);
+        Map<String, String> keys = labels(used);
+        String reasonName =
+                requireNonNull(QueryWriter.names(site.dialect(), rows, used).get(reason));
+        keys.remove(reasonName);
+        RejectChecks.Judged judged =
+                new RejectChecks.Judged(site, effect.step(), Layout.block(query(used)), reasonName, keys);
+        if (rejects.onlyWarns()) {
+            RejectChecks.count(slot, judged, Task.Counter.WARNED);
+            return;
+        }
+        RejectChecks.enforce(slot, judged, rejects.rejection(), shop.settings());
+        if (shop.settings().keepsOffenders()
+                && (!rejects.rejection().read() || rejects.rejection().limit() != null)) {
+            List<Site> targets = shop.placement().graph().destinations();
+            Stage stage = shop.fragments().stage(targets.contains(site) ? site : targets.get(0), rows);
+            shop.findings().offenders.add(shop.area().keep(stage, effect.step(), stage.column(reason)));
+        }
+    }
+
+    private String query(ImmutableBitSet columns) {
+        return shop.fragments().at(site, rows, round).query(columns, (column, value) -> value);
+    }
+
+    private Map<String, String> labels(ImmutableBitSet columns) {
+        Map<String, String> labels = new LinkedHashMap<>();
+        QueryWriter.names(site.dialect(), rows, columns)
+                .forEach((column, name) -> labels.put(name, rows.names().get(column)));
+        return labels;
+    }
+}

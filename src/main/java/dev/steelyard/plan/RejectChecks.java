@@ -1,0 +1,54 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Rejection;
+import dev.steelyard.flow.RejectLimit;
+import dev.steelyard.flow.Step;
+import dev.steelyard.site.Site;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Counts a step's rejected rows, and fails the run if the flow does not allow for so many. */
+final class RejectChecks {
+    /**
+     * Rows and their reasons for being rejected.
+     *
+     * @param rows a query or a table, as it can stand after FROM
+     * @param reason the column that is NULL for a sound row
+     * @param keys the user's name for each column that identifies a row, by its name in the query
+     */
+    record Judged(Site site, Step step, String rows, String reason, Map<String, String> keys) {}
+
+    private RejectChecks() {}
+
+    static void count(Agenda.Slot slot, Judged judged, Task.Counter counter) {
+        String query = "select count(*)\nfrom " + judged.rows() + " j\nwhere j." + judged.reason() + " is not null";
+        slot.add(new Task.Count(
+                judged.site(),
+                "count the rows that step " + judged.step().id() + " objects to",
+                query,
+                new Task.Tally(judged.step().id(), counter)));
+    }
+
+    static void enforce(Agenda.Slot slot, Judged judged, Rejection rejection, Settings settings) {
+        RejectLimit limit = rejection.limit();
+        if (rejection.isTolerated() || settings.keepsOffenders()) {
+            count(slot, judged, Task.Counter.REJECTED);
+        }
+        if ((rejection.read() && limit == null) || settings.keepsOffenders()) {
+            return;
+        }
+        String allowed = limit == null
+                ? "0"
+                : limit.amount().toPlainString()
+                        + (limit.percent() ? " * 0.01 * (select count(*) from " + judged.rows() + " a)" : "");
+        Map<String, String> shown = new LinkedHashMap<>(judged.keys());
+        shown.put(judged.reason(), "reason");
+        String offenders = Layout.clause(
+                        "select",
+                        shown.keySet().stream().map(column -> "j." + column).toList()) + "\nfrom " + judged.rows()
+                + " j\nwhere j." + judged.reason() + " is not null";
+        String complaint =
+                limit == null ? "rejected rows that no step reads" : "rejected rows, past its max_rejects of " + limit;
+        Assertions.atMost(allowed, slot, judged.site(), judged.step(), complaint, offenders, shown);
+    }
+}

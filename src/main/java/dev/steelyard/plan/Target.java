@@ -1,0 +1,243 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.TableChange;
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Capability;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Sql;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * The table that one effect changes, and the three statements that change it. In a rehearsal they count their rows
+ * instead, or run on a copy if something later must see their effect. In conditions, {@code t} is the table's row.
+ */
+final class Target {
+    final Workshop shop;
+    final TableChange change;
+    final int round;
+    final Site site;
+    final Dialect dialect;
+    final Agenda.Slot slot;
+
+    Target(Workshop shop, TableChange change, int round) {
+        this.shop = shop;
+        this.change = change;
+        this.round = round;
+        this.site = change.site();
+        this.dialect = site.dialect();
+        this.slot = shop.agenda().effect(round);
+    }
+
+    /** The table, or the copy that stands for it. */
+    String table() {
+        return table(change.table().name());
+    }
+
+    String table(TableName name) {
+        return dialect.render(dialect.table(shop.shadows().of(site, name)));
+    }
+
+    Holes holes() {
+        return new Holes(site).sql("target", table());
+    }
+
+    String purpose() {
+        return "load " + change.table().name() + " in step " + change.step().id();
+    }
+
+    Task.Tally tally(Task.Counter counter) {
+        return new Task.Tally(change.step().id(), counter);
+    }
+
+    String name(Column column) {
+        return name(column.name());
+    }
+
+    String name(String column) {
+        return dialect.render(dialect.stored(column));
+    }
+
+    String of(String alias, Column column) {
+        return alias + "." + name(column);
+    }
+
+    /** A column as the language sees it. */
+    String value(String alias, Column column) {
+        return dialect.read(column, Sql.atom(of(alias, column))).within(Sql.Binding.ATOM);
+    }
+
+    String constant(RexNode value) {
+        return new Speller(dialect).constant(value).within(Sql.Binding.ATOM);
+    }
+
+    /** The conditions under which two rows have the same key, NULLs matching each other. */
+    List<String> sameKey(String left, String right, List<Column> keys) {
+        return keys.stream()
+                .map(key -> key.notNull()
+                        ? of(left, key) + " = " + of(right, key)
+                        : new Holes(site)
+                                .sql("left", of(left, key))
+                                .sql("right", of(right, key))
+                                .sql("type", dialect.typeName(key.type()))
+                                .fill("same-key")
+                                .get(0))
+                .toList();
+    }
+
+    String differs(String left, String right, List<Column> columns) {
+        return any(columns.stream()
+                .map(column -> value(left, column) + " is distinct from " + value(right, column))
+                .toList());
+    }
+
+    static String any(List<String> conditions) {
+        return conditions.isEmpty()
+                ? "false"
+                : "(" + Layout.indent(String.join("\nor ", conditions)).stripLeading() + ")";
+    }
+
+    static String exists(String rows, List<String> conditions) {
+        return "exists " + Layout.block("select 1\nfrom " + rows + "\nwhere " + Layout.conjunction(conditions));
+    }
+
+    /** Stores a query's rows, and gives the table. The keys are the columns by which its rows will be sought. */
+    Stage store(String what, String query, List<String> keys) {
+        Stage stage = shop.area().name(site, change.step().id() + "_" + what, Map.of());
+        shop.area().derive(slot, stage, query, purpose());
+        shop.area().analyze(slot, stage, purpose());
+        if (!keys.isEmpty() && !dialect.can(Capability.HASH_JOIN)) {
+            shop.area().index(stage, keys);
+        }
+        return stage;
+    }
+
+    /** A query whose rows will be sought by key. Without hash joins, that needs a table with an index. */
+    String seekable(String what, String query, List<String> keys) {
+        return dialect.can(Capability.HASH_JOIN)
+                ? Layout.block(query)
+                : store(what, query, keys).name();
+    }
+
+    List<String> names(List<Column> columns) {
+        return columns.stream().map(this::name).toList();
+    }
+
+    /** Makes the copy that stands for the table in the rest of a rehearsal. */
+    void shadow(String rows) {
+        Table table = change.table();
+        if (!shop.shadows().has(site, table.name())) {
+            Stage copy = store("copy", rows, List.of());
+            if (!dialect.can(Capability.HASH_JOIN)) {
+                table.indexes()
+                        .forEach(index -> shop.area()
+                                .index(copy, index.stream().map(this::name).toList()));
+            }
+            shop.shadows().add(site, table.name(), copy.table());
+        }
+    }
+
+    /** Whether the statements only count. */
+    boolean isUntouched() {
+        return shop.settings().rehearsal()
+                && !shop.shadows().has(site, change.table().name());
+    }
+
+    /** With no conditions, every row goes. */
+    void delete(List<String> conditions) {
+        String condition = conditions.isEmpty() ? "true" : Layout.conjunction(conditions);
+        if (isUntouched()) {
+            count(table() + " t\nwhere " + condition, Task.Counter.DELETED);
+        } else {
+            slot.run(
+                    conditions.isEmpty() ? "delete-all" : "delete-where",
+                    holes().sql("condition", condition),
+                    purpose(),
+                    tally(Task.Counter.DELETED));
+        }
+    }
+
+    /** Copies columns from the row of {@code source s} that the conditions pair with each row, and resets others. */
+    void update(String source, List<String> conditions, List<Column> copied, List<Column> reset) {
+        if (isUntouched()) {
+            count(table() + " t\nwhere " + exists(source + " s", conditions), Task.Counter.UPDATED);
+            return;
+        }
+        Holes holes = holes().sql("source", source)
+                .sql("condition", Layout.conjunction(conditions))
+                .columns("columns", copied)
+                .list("values", copied.stream().map(column -> of("s", column)).toList())
+                .sql(
+                        "defaults",
+                        reset.stream()
+                                .map(column -> ",\n  " + name(column) + " = default")
+                                .collect(Collectors.joining()));
+        slot.run("update", holes, purpose(), tally(Task.Counter.UPDATED));
+    }
+
+    void insert(List<Column> columns, String query) {
+        if (isUntouched()) {
+            count(Layout.block(query) + " r", Task.Counter.INSERTED);
+            return;
+        }
+        List<Column> filled = new ArrayList<>(columns);
+        String rows = query;
+        boolean onCopy = shop.settings().rehearsal();
+        if (onCopy) {
+            // A copy has no defaults, and a rehearsal must not advance a sequence.
+            List<String> list = new ArrayList<>(List.of("r.*"));
+            for (Column column : change.table().columns()) {
+                Optional<String> standIn = columns.contains(column) ? Optional.empty() : provisional(column, columns);
+                standIn.ifPresent(value -> {
+                    filled.add(column);
+                    list.add(value);
+                });
+            }
+            rows = Layout.clause("select", list) + "\nfrom " + Layout.block(query) + " r ("
+                    + Layout.list(names(columns)) + ")";
+        }
+        boolean overrides =
+                !onCopy && columns.stream().anyMatch(column -> column.filling() == Column.Filling.IDENTITY_ALWAYS);
+        Holes holes = holes().columns("columns", filled)
+                .sql("overriding", overrides ? " overriding system value" : "")
+                .sql("rows", rows);
+        slot.run("insert", holes, purpose(), tally(Task.Counter.INSERTED));
+    }
+
+    /** Numbers that continue from the greatest in a column. */
+    String continuing(Column column, List<String> order) {
+        return "(select greatest(coalesce(max(" + of("m", column) + "), 0), 0) from " + table()
+                + " m) + row_number() over (order by " + String.join(", ", order) + ")";
+    }
+
+    private Optional<String> provisional(Column column, List<Column> given) {
+        String known = change.rules().defaults().get(column.name());
+        if (known != null || column.filling() == Column.Filling.NULL || column.filling() == Column.Filling.COMPUTED) {
+            return Optional.ofNullable(known);
+        }
+        List<String> order = given.stream().map(other -> value("r", other)).toList();
+        if (column.type().kind().isExact()) {
+            return Optional.of(continuing(column, order));
+        }
+        String number = "(select count(*) from " + table() + " m) + row_number() over (order by "
+                + String.join(", ", order) + ")";
+        return switch (column.type().kind()) {
+            case UUID -> Optional.of("cast(lpad(cast(" + number + " as varchar), 32, '0') as uuid)");
+            case TEXT -> Optional.of("cast(" + number + " as varchar)");
+            default -> Optional.empty();
+        };
+    }
+
+    private void count(String rows, Task.Counter counter) {
+        slot.add(new Task.Count(site, purpose(), "select count(*)\nfrom " + rows, tally(counter)));
+    }
+}
