@@ -235,7 +235,10 @@ final class H2Catalog implements Catalog {
                 row.text("native_type"),
                 row.is("not_null"),
                 Column.Filling.valueOf(row.text("filling")),
-                percentDistinct == UNKNOWN_SELECTIVITY ? 0 : Math.max(0, tableRows) * percentDistinct / 100,
+                // H2 rounds up to 1%, which in a large table would make thousands of values of a flag.
+                percentDistinct == UNKNOWN_SELECTIVITY || percentDistinct <= 1
+                        ? 0
+                        : Math.max(0, tableRows) * percentDistinct / 100,
                 0);
     }
 
