@@ -6,6 +6,7 @@ import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Liveness;
+import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.diagnostic.Code;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Where each node may run, and why not elsewhere. Nothing here depends on cost. */
 final class Candidates {
@@ -40,6 +40,13 @@ final class Candidates {
         this.roles = wishes.roles();
         Diagnostics diagnostics = new Diagnostics();
         Set<Step> reported = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Load load : graph.loads()) {
+            Text pin = load.step().at();
+            if (pin != null && !wishes.names(pin, load.input(), load.site()) && reported.add(load.step())) {
+                diagnostics.add(brokenPin(
+                        load.step(), pin, "its table is in " + load.site().name()));
+            }
+        }
         for (Node node : graph.nodes()) {
             Map<Site, String> refused = new HashMap<>();
             roles.all().forEach(site -> judge(node, site).ifPresent(reason -> refused.put(site, reason)));
@@ -98,11 +105,15 @@ final class Candidates {
                     step + " cannot run: " + refusal(node, roles.engine()).orElse(""),
                     null);
         }
+        return brokenPin(
+                node.step(), pin, whyNone(pin, node, site -> refusal(node, site).orElse("")));
+    }
+
+    private static Diagnostic brokenPin(Step step, Text pin, String why) {
         return new Diagnostic(
                 pin.span(),
                 Code.PIN_CANNOT_HOLD,
-                step + " cannot run at " + pin.value() + ": "
-                        + whyNone(pin, node, site -> refusal(node, site).orElse("")),
+                "step \"" + step.id() + "\" cannot run at " + pin.value() + ": " + why,
                 "remove at:, or use optimize.prefer, which gives way where it cannot hold");
     }
 
@@ -112,10 +123,9 @@ final class Candidates {
                 .filter(site -> wishes.names(place, node, site))
                 .findFirst()
                 .map(whyNot)
-                .orElseGet(() -> roles.sourcesOf(node).size() > 1
-                                && place.value().equals("source")
-                        ? "its rows come from "
-                                + roles.sourcesOf(node).stream().map(Site::name).collect(Collectors.joining(" and "))
-                        : "it has no " + place.value());
+                .orElseGet(
+                        () -> roles.sourcesOf(node).size() > 1 && place.value().equals("source")
+                                ? roles.origins(node)
+                                : "it has no " + place.value());
     }
 }

@@ -13,6 +13,11 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param bytes the average size of each column's values
  */
 public record Estimate(double rows, List<Double> distinct, List<Double> bytes) {
+    /** Never under one row, or all that follows would look free. */
+    public Estimate {
+        rows = Math.max(1, rows);
+    }
+
     public double bytes(ImmutableBitSet columns) {
         return rows
                 * Math.max(1, columns.asList().stream().mapToDouble(bytes::get).sum());

@@ -96,7 +96,7 @@ public final class Estimates {
             distinct.add(Facts.isUnique(node, ImmutableBitSet.of(distinct.size())) ? rows : column.distinctValues());
             bytes.add(column.averageBytes() > 0 ? column.averageBytes() : bytes(column.type()));
         }
-        return new Estimate(Math.max(1, rows), distinct, bytes);
+        return new Estimate(rows, distinct, bytes);
     }
 
     private static Estimate join(Node node, JoinRelType type, Estimate left, Estimate right) {

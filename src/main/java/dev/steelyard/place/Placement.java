@@ -52,9 +52,9 @@ public record Placement(
         Estimates estimates = new Estimates(graph);
         Wishes wishes = new Wishes(kind, flow.optimize(), roles, connections);
         Candidates candidates = new Candidates(graph, liveness, wishes);
-        Map<Node, Site> sites =
-                new Search(graph, liveness, estimates, candidates, wishes, new VolumeCosts(estimates, roles)).best();
-        Reasons reasons = new Reasons(graph, estimates, candidates, wishes, sites);
+        CostModel costs = new VolumeCosts(estimates, roles);
+        Map<Node, Site> sites = new Search(graph, liveness, estimates, candidates, wishes, costs).best();
+        Reasons reasons = new Reasons(graph, estimates, candidates, wishes, costs, sites);
         return new Placement(
                 kind,
                 graph,

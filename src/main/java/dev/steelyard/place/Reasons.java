@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
+import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.diagnostic.Code;
@@ -14,7 +15,6 @@ import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -22,16 +22,24 @@ import java.util.stream.Collectors;
 /** Says why each step runs where it does, and which of the user's wishes had to give way. */
 final class Reasons {
     private final Graph graph;
-    private final Estimates estimates;
     private final Candidates candidates;
     private final Wishes wishes;
     private final Roles roles;
+    private final CostModel costs;
+    private final Volumes volumes;
     private final Map<Node, Site> sites;
     private final Map<String, List<Node>> nodesByStep;
 
-    Reasons(Graph graph, Estimates estimates, Candidates candidates, Wishes wishes, Map<Node, Site> sites) {
+    Reasons(
+            Graph graph,
+            Estimates estimates,
+            Candidates candidates,
+            Wishes wishes,
+            CostModel costs,
+            Map<Node, Site> sites) {
         this.graph = graph;
-        this.estimates = estimates;
+        this.volumes = new Volumes(estimates);
+        this.costs = costs;
         this.candidates = candidates;
         this.wishes = wishes;
         this.roles = wishes.roles();
@@ -43,16 +51,16 @@ final class Reasons {
 
     StepPlacement of(Step step) {
         List<Node> nodes = nodesByStep.getOrDefault(step.id(), List.of());
-        long rows = nodes.isEmpty()
-                ? 0
-                : Math.round(estimates.of(nodes.get(nodes.size() - 1)).rows());
-        Optional<Site> destination = graph.effects().stream()
+        Optional<Load> load = graph.loads().stream()
                 .filter(effect -> effect.step().id().equals(step.id()))
-                .flatMap(effect -> effect.destination().stream())
                 .findFirst();
-        if (destination.isPresent()) {
+        if (load.isPresent()) {
             return new StepPlacement(
-                    step.id(), step.kind(), List.of(destination.get().name()), "its target is there", rows);
+                    step.id(),
+                    step.kind(),
+                    List.of(load.get().site().name()),
+                    "loads " + load.get().table().name(),
+                    volumes.rows(load.get().input()));
         }
         if (nodes.isEmpty()) {
             String reason = step.operation() instanceof Operation.Sort
@@ -62,7 +70,8 @@ final class Reasons {
         }
         List<String> names =
                 nodes.stream().map(node -> site(node).name()).distinct().toList();
-        return new StepPlacement(step.id(), step.kind(), names, reason(nodes), rows);
+        return new StepPlacement(
+                step.id(), step.kind(), names, reason(nodes), volumes.rows(nodes.get(nodes.size() - 1)));
     }
 
     /** What {@code --strict} refuses. */
@@ -98,12 +107,24 @@ final class Reasons {
             return "stop_at lets nothing be pushed across it";
         }
         if (!wishes.preferred(last).isEmpty()) {
-            return "prefer puts a " + last.step().kind() + " at "
-                    + wishes.preferred(last).get(wishes.rank(last, site(last))).value();
+            return preferred(last);
         }
         List<Node> inEngine =
                 nodes.stream().filter(node -> site(node).equals(roles.engine())).toList();
         return inEngine.isEmpty() ? pushed(nodes) : kept(inEngine);
+    }
+
+    private String preferred(Node node) {
+        List<Text> places = wishes.preferred(node);
+        int rank = wishes.rank(node, site(node));
+        return "prefer puts " + node.step().kind() + " steps at "
+                + places.get(rank).value()
+                + (rank == 0 ? "" : ", as " + places.get(0).value() + " cannot hold: " + whyNot(places.get(0), node));
+    }
+
+    private String whyNot(Text place, Node node) {
+        return candidates.whyNone(
+                place, node, site -> obstacle(node, site).orElse("another preference or pin conflicts with it"));
     }
 
     private Optional<String> gaveWay(Node node) {
@@ -112,17 +133,14 @@ final class Reasons {
             return Optional.empty();
         }
         if (wishes.avoids(site)) {
-            return Optional.of("avoid gives way, because a pin needs this in " + site.name());
+            return Optional.of("avoid gives way, because a pin needs it in " + site.name());
         }
         List<Text> places = wishes.preferred(node);
         if (places.isEmpty() || wishes.rank(node, site) < places.size()) {
             return Optional.empty();
         }
-        return Optional.of("the preference for " + places.get(0).value() + " gives way, because "
-                + candidates.whyNone(
-                        places.get(0),
-                        node,
-                        other -> obstacle(node, other).orElse("another preference or pin conflicts with it")));
+        return Optional.of(
+                "the preference for " + places.get(0).value() + " gives way, because " + whyNot(places.get(0), node));
     }
 
     private String kept(List<Node> nodes) {
@@ -139,18 +157,34 @@ final class Reasons {
                     .toList();
             if (obstacles.size() == databases.size()) {
                 return databases.isEmpty()
-                        ? "its rows have no single " + (wishes.plan() == PlanKind.TARGET ? "target" : "source")
+                        ? homeless(node)
                         : obstacles.stream().distinct().collect(Collectors.joining("; "));
             }
         }
-        Optional<Node> before = nodes.get(0).inputs().stream()
+        Optional<String> already = Volumes.inputs(nodes).stream()
                 .filter(input -> site(input).equals(roles.engine()))
-                .findFirst();
-        return before.map(input -> "the rows of \"" + input.step().id() + "\" are already there")
+                .findFirst()
+                .map(input -> rowsOf(input) + " are already there");
+        return already.or(() -> whyNotAtSource(nodes))
                 .orElse(
                         wishes.plan() == PlanKind.BALANCED
-                                ? "cheaper there than in a database"
-                                : "a preference or pin keeps it there");
+                                ? "estimated to be quicker there than in a database"
+                                : "a preference or pin of another step keeps it there");
+    }
+
+    private String homeless(Node node) {
+        return wishes.plan() == PlanKind.TARGET
+                ? "its rows go to no target"
+                : roles.sourcesOf(node).isEmpty() ? "its rows come from no database" : roles.origins(node);
+    }
+
+    /** For a step whose rows all come from one database, and which runs elsewhere. */
+    private Optional<String> whyNotAtSource(List<Node> nodes) {
+        return nodes.stream()
+                .flatMap(node -> roles.sourcesOf(node).stream()
+                        .filter(source -> roles.isSource(node, source) && !source.equals(site(node)))
+                        .flatMap(source -> obstacle(node, source).or(() -> costs.drawback(node, source)).stream()))
+                .findFirst();
     }
 
     private Optional<String> obstacle(Node node, Site site) {
@@ -166,47 +200,37 @@ final class Reasons {
     }
 
     private String pushed(List<Node> nodes) {
-        if (nodes.get(0).rel() instanceof Scan) {
-            return "its rows are there";
+        if (nodes.get(0).rel() instanceof Scan scan) {
+            return scan.table().map(table -> "reads " + table.name()).orElse("runs its query");
         }
-        Node last = nodes.get(nodes.size() - 1);
-        Site site = site(last);
-        List<Node> inputs = nodes.stream()
-                .flatMap(node -> node.inputs().stream())
-                .filter(input -> !nodes.contains(input))
-                .toList();
-        if (inputs.isEmpty()) {
+        Site site = site(nodes.get(nodes.size() - 1));
+        Map<Boolean, List<Node>> local = Volumes.inputs(nodes).stream()
+                .collect(Collectors.partitioningBy(input -> site(input).equals(site)));
+        List<Node> staying = requireNonNull(local.get(true));
+        List<Node> moving = requireNonNull(local.get(false));
+        if (staying.isEmpty() && moving.isEmpty()) {
             return "its rows are needed there";
         }
-        double before = inputs.stream()
-                .mapToDouble(input -> estimates.of(input).rows())
-                .max()
-                .orElseThrow();
-        double after = estimates.of(last).rows();
-        if (last.step().operation() instanceof Operation.Filter) {
-            after = before * nodes.stream().mapToDouble(this::share).reduce(1, (a, b) -> a * b);
+        if (wishes.plan() == PlanKind.TARGET) {
+            return "the target plan pushes it there";
         }
-        boolean moved = inputs.stream().anyMatch(input -> !site(input).equals(site));
-        if (moved && wishes.plan() == PlanKind.TARGET) {
-            return "the target plan stages its input there";
-        }
-        if (moved) {
-            return after > before * 2
-                    ? String.format(
-                            Locale.ROOT, "makes about %,.0f rows from %,.0f, so it runs after the move", after, before)
-                    : "its input is staged there, on the way to its target";
-        }
-        if (after >= before) {
-            return "its input is already there";
-        }
-        return after < before / 100
-                ? String.format(Locale.ROOT, "reduces about %,.0f rows to %,.0f", before, Math.max(1, after))
-                : String.format(Locale.ROOT, "keeps about %.0f%% of the rows", 100 * after / before);
+        return whyNotAtSource(nodes)
+                .or(() -> volumes.growth(nodes)
+                        .filter(growth -> nodes.stream().anyMatch(node -> !roles.isSource(node, site)))
+                        .map(growth -> growth + ", so it runs after the move"))
+                .or(() -> moving.stream()
+                        .findFirst()
+                        .map(input -> rowsOf(input) + " move there, "
+                                + (staying.isEmpty()
+                                        ? "on their way to the target"
+                                        : "to meet those of \""
+                                                + staying.get(0).step().id() + "\"")))
+                .or(() -> volumes.shrinkage(nodes))
+                .orElse(staying.size() > 1 ? "its inputs are already there" : "its input is already there");
     }
 
-    private double share(Node node) {
-        double before = estimates.of(node.input()).rows();
-        return before == 0 ? 1 : estimates.of(node).rows() / before;
+    private static String rowsOf(Node node) {
+        return "the rows of \"" + node.step().id() + "\"";
     }
 
     private Site site(Node node) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What each site is to each node: the source of its rows, a target of them, or neither. */
@@ -65,6 +66,10 @@ public final class Roles {
 
     Set<Site> sourcesOf(Node node) {
         return requireNonNull(upstream.get(node));
+    }
+
+    String origins(Node node) {
+        return "its rows come from " + sourcesOf(node).stream().map(Site::name).collect(Collectors.joining(" and "));
     }
 
     /** Whether all the node's rows come from that site. Inline rows are at home in any source. */

@@ -7,6 +7,7 @@ import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Cost;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Site;
+import java.util.Optional;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
@@ -31,6 +32,14 @@ record VolumeCosts(Estimates estimates, Roles roles) implements CostModel {
                     * dialect.cost(Cost.LOOP_NS_PER_PAIR);
         }
         return work;
+    }
+
+    @Override
+    public Optional<String> drawback(Node node, Site site) {
+        return node.rel() instanceof Join && !Equalities.of(node).isEmpty() && triesEveryPair(node, site)
+                ? Optional.of(
+                        site.name() + " would try every pair of rows, having no hash join and no index on the keys")
+                : Optional.empty();
     }
 
     @Override
