@@ -30,7 +30,9 @@ final class CompareCommand extends FlowCommand {
 
     @Override
     int execute(Steelyard steelyard) {
-        List<PlanKind> rivals = plans == null ? steelyard.defaultRivals() : plans;
+        List<PlanKind> rivals = plans == null
+                ? steelyard.defaultRivals()
+                : plans.stream().distinct().toList();
         if (rivals.size() < 2) {
             throw new InvalidFlowException(
                     Span.COMMAND_LINE,

@@ -3,7 +3,6 @@ package dev.steelyard.cli;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.diagnostic.InvalidFlowException;
-import dev.steelyard.diagnostic.Span;
 import dev.steelyard.report.JsonReport;
 import dev.steelyard.report.TextReport;
 import dev.steelyard.run.RunFailure;
@@ -12,17 +11,11 @@ import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever stopped a command into a message and an exit status. With --json, standard output gets it too. */
 record Failures(PrintWriter out, PrintWriter err, boolean json, boolean debug) {
     int usage(ParameterException problem) {
-        String hint = problem instanceof UnmatchedArgumentException unmatched
-                        && !unmatched.getSuggestions().isEmpty()
-                ? "did you mean " + unmatched.getSuggestions().get(0) + "?"
-                : "see " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help";
-        return mistakes(
-                List.of(new Diagnostic(Span.COMMAND_LINE, Code.BAD_VALUE, String.valueOf(problem.getMessage()), hint)));
+        return mistakes(List.of(Usage.explain(problem)));
     }
 
     int report(Throwable problem) {

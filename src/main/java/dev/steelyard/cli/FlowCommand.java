@@ -71,18 +71,18 @@ abstract class FlowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Map<String, String> environment = ((Main) spec.root().userObject()).environment();
         Request request = new Request(
-                flow, connections, parameters, plan, strict, now, new Dialects(dialects, templates), environment);
+                flow,
+                connections,
+                parameters,
+                plan,
+                strict,
+                now,
+                new Dialects(dialects, templates),
+                main().environment());
         try (Steelyard steelyard = new Steelyard(request)) {
-            // A server would go on with a statement whose client has gone, and keep its locks.
-            Thread interrupt = new Thread(steelyard::cancel);
-            Runtime.getRuntime().addShutdownHook(interrupt);
-            try {
-                return execute(steelyard);
-            } finally {
-                forget(interrupt);
-            }
+            main().interruption().watch(steelyard);
+            return execute(steelyard);
         }
     }
 
@@ -95,14 +95,10 @@ abstract class FlowCommand implements Callable<Integer> {
     }
 
     Listener progress() {
-        return TerminalProgress.ifTerminal();
+        return main().interruption().guard(TerminalProgress.ifTerminal());
     }
 
-    private void forget(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException shuttingDown) {
-            spec.commandLine().getErr().println("steelyard: interrupted");
-        }
+    private Main main() {
+        return (Main) spec.root().userObject();
     }
 }

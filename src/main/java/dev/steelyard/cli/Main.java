@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,6 +47,7 @@ public final class Main implements Callable<Integer> {
     private static final long STACK_BYTES = 256L << 20;
 
     private final Map<String, String> environment;
+    private final Interruption interruption;
 
     @Spec
     private CommandSpec spec = CommandSpec.create();
@@ -57,23 +59,41 @@ public final class Main implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    private Main(Map<String, String> environment) {
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    private Main(Map<String, String> environment, Interruption interruption) {
         this.environment = environment;
+        this.interruption = interruption;
     }
 
     public static void main(String[] arguments) {
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
         PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
-        new Thread(null, () -> System.exit(execute(System.getenv(), out, err, arguments)), "steelyard", STACK_BYTES)
-                .start();
+        Interruption interruption = new Interruption();
+        Runtime.getRuntime().addShutdownHook(new Thread(interruption::stop));
+        Runnable command = () -> {
+            int status = execute(new Main(System.getenv(), interruption), out, err, arguments);
+            interruption.release();
+            System.exit(status);
+        };
+        new Thread(null, command, "steelyard", STACK_BYTES).start();
     }
 
     public static int execute(Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+        return execute(new Main(environment, new Interruption()), out, err, arguments);
+    }
+
+    private static int execute(Main main, PrintWriter out, PrintWriter err, String... arguments) {
         Failures failures = new Failures(
-                out, err, List.of(arguments).contains("--json"), environment.containsKey("STEELYARD_DEBUG"));
+                out, err, List.of(arguments).contains("--json"), main.environment.containsKey("STEELYARD_DEBUG"));
         try {
-            return new CommandLine(new Main(environment))
-                    .setOut(out)
+            CommandLine line = new CommandLine(main);
+            line.getCommandSpec()
+                    .version("steelyard "
+                            + Objects.requireNonNullElse(
+                                    Main.class.getPackage().getImplementationVersion(), "(not packaged)"));
+            return line.setOut(out)
                     .setErr(err)
                     .setExpandAtFiles(false)
                     .setUsageHelpWidth(100)
@@ -82,7 +102,8 @@ public final class Main implements Callable<Integer> {
                     .setParameterExceptionHandler((problem, given) -> failures.usage(problem))
                     .setExecutionExceptionHandler((problem, command, parsed) -> failures.report(problem))
                     .execute(arguments);
-        } catch (VirtualMachineError | LinkageError | AssertionError e) {
+        } catch (RuntimeException | Error e) {
+            // Uncaught, it would end only this thread, and the JVM would exit with 0.
             return failures.report(e);
         } finally {
             out.flush();
@@ -92,6 +113,10 @@ public final class Main implements Callable<Integer> {
 
     Map<String, String> environment() {
         return environment;
+    }
+
+    Interruption interruption() {
+        return interruption;
     }
 
     @Override

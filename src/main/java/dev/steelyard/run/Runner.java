@@ -61,9 +61,9 @@ public final class Runner {
     }
 
     void execute(Task task) {
-        listener.started(task, done.size(), plan.tasks().size());
         long started = System.nanoTime();
         try {
+            listener.started(task, done.size(), plan.tasks().size());
             if (task instanceof Task.Transfer transfer) {
                 Moved moved = transfer.to()
                         .pull(

@@ -16,10 +16,10 @@ steps:
     filter: o_orderdate >= :month and o_orderdate < :month + interval '1' month
   - id: sold
     join: {with: lines, on: o_orderkey = lines.l_orderkey}
-  - id: per_order
+  - id: per_customer
     # at: engine                               # pins a step; explain shows what follows from it
     aggregate:
-      by: [o_orderkey, o_custkey]
+      by: [o_custkey]
       compute:
         net: sum(l_extendedprice * (1 - l_discount))
   - id: with_segment
@@ -28,7 +28,7 @@ steps:
     aggregate:
       by: [segment]
       compute:
-        orders: count(*)
+        buyers: count(*)
         revenue: sum(net)
   - id: load
     write: {connection: warehouse, table: segment_revenue, create: true, mode: replace}
