@@ -6,7 +6,7 @@ import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Liveness;
-import dev.steelyard.algebra.Load;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.diagnostic.Code;
@@ -40,7 +40,7 @@ final class Candidates {
         this.roles = wishes.roles();
         Diagnostics diagnostics = new Diagnostics();
         Set<Step> reported = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Load load : graph.loads()) {
+        for (TableChange load : graph.changes()) {
             Text pin = load.step().at();
             if (pin != null && !wishes.names(pin, load.input(), load.site()) && reported.add(load.step())) {
                 diagnostics.add(brokenPin(

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
-import dev.steelyard.algebra.Load;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.diagnostic.Code;
@@ -51,7 +51,7 @@ final class Reasons {
 
     StepPlacement of(Step step) {
         List<Node> nodes = nodesByStep.getOrDefault(step.id(), List.of());
-        Optional<Load> load = graph.loads().stream()
+        Optional<TableChange> load = graph.changes().stream()
                 .filter(effect -> effect.step().id().equals(step.id()))
                 .findFirst();
         if (load.isPresent()) {
