@@ -26,17 +26,18 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /** Makes nodes. It calls the operators' constructors, since their factories would load Calcite's metadata compiler. */
@@ -76,10 +77,7 @@ public final class Nodes {
     public static Node project(Step step, Node input, List<RexNode> expressions, List<String> names) {
         RelDataType row = Types.row(
                 unique(names), expressions.stream().map(RexNode::getType).toList());
-        return new Node(
-                step,
-                new LogicalProject(CLUSTER, TRAITS, List.of(), input.rel(), expressions, row, ImmutableSet.of()),
-                List.of(input));
+        return new Node(step, new Projection(input.rel(), expressions, row), List.of(input));
     }
 
     public static Node pick(Step step, Node input, List<Integer> columns) {
@@ -162,6 +160,23 @@ public final class Nodes {
             }
         }
         return List.copyOf(taken);
+    }
+
+    private static final class Projection extends Project {
+        Projection(RelNode input, List<RexNode> expressions, RelDataType row) {
+            super(CLUSTER, TRAITS, List.of(), input, expressions, row, ImmutableSet.of());
+        }
+
+        @Override
+        public Project copy(RelTraitSet traits, RelNode input, List<RexNode> expressions, RelDataType row) {
+            return new Projection(input, expressions, row);
+        }
+
+        /** Every column is nullable here, and Calcite's check would refuse a literal, which never is. */
+        @Override
+        public boolean isValid(Litmus litmus, @Nullable Context context) {
+            return litmus.succeed();
+        }
     }
 
     private static final class Ordering extends Sort {
