@@ -3,21 +3,26 @@ package dev.steelyard.algebra;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -36,6 +41,30 @@ public final class Legality {
 
     public Optional<String> refusal(RexNode expression) {
         return refusals(expression).findFirst();
+    }
+
+    /** Whether the node is a full join that this dialect has to spell as a left join and an anti join. */
+    public boolean readsInputsTwice(Node node) {
+        return node.rel() instanceof Join join
+                && join.getJoinType() == JoinRelType.FULL
+                && !dialect.can(Capability.ANY_FULL_JOIN)
+                && (!dialect.can(Capability.FULL_JOIN) || !hasLastingEquality(node));
+    }
+
+    /** PostgreSQL simplifies {@code coalesce(true, a) = b} to {@code b}, and then has no key for a full join. */
+    private static boolean hasLastingEquality(Node join) {
+        Equalities keys = Equalities.of(join);
+        return IntStream.range(0, keys.left().size())
+                .anyMatch(key -> keepsItsColumns(keys.left().get(key))
+                        && keepsItsColumns(keys.right().get(key)));
+    }
+
+    private static boolean keepsItsColumns(RexNode key) {
+        return key instanceof RexCall call
+                ? !Primitives.isSyntax(call)
+                        && !call.isA(SqlKind.COALESCE)
+                        && call.getOperands().stream().allMatch(Legality::keepsItsColumns)
+                : !RexLiteral.isNullLiteral(key);
     }
 
     private Stream<String> refusals(Node node, ImmutableBitSet wanted) {

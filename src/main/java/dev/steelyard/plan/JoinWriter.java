@@ -1,12 +1,11 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.algebra.Equalities;
+import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
-import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Sql;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +35,7 @@ final class JoinWriter {
         JoinRelType type = join.getJoinType();
         Select left = side(0, type.generatesNullsOnLeft());
         Select right = side(1, true);
-        boolean hasFullJoin = writer.dialect().can(Capability.ANY_FULL_JOIN)
-                || (writer.dialect().can(Capability.FULL_JOIN)
-                        && !Equalities.of(node).isEmpty());
-        if (type != JoinRelType.FULL || hasFullJoin) {
+        if (!new Legality(writer.dialect()).readsInputsTwice(node)) {
             return joined(left, right, type);
         }
         Supplier<Select> lefts = writer.define(left, node.input(), ImmutableBitSet.of(left.columns.keySet()), false);

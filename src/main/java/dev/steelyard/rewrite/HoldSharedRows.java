@@ -2,12 +2,15 @@ package dev.steelyard.rewrite;
 
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.site.Site;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Stores the rows of a node with several readers if computing them twice could give two answers: a query with random()
@@ -22,8 +25,19 @@ final class HoldSharedRows implements UnaryOperator<Graph> {
                 return node;
             }
             unrepeatable.add(node);
-            return graph.isShared(original) ? Nodes.hold(node) : node;
+            return graph.isShared(original) || mayBeReadTwice(graph, original) ? Nodes.hold(node) : node;
         });
+    }
+
+    /** The site of a join is not chosen yet, so any database of the flow may be the one. */
+    private static boolean mayBeReadTwice(Graph graph, Node node) {
+        Stream<Site> sources = graph.nodes().stream()
+                .flatMap(other -> other.rel() instanceof Scan scan
+                        ? Stream.of(scan.source().site())
+                        : Stream.empty());
+        return Stream.concat(sources, graph.destinations().stream())
+                .anyMatch(
+                        site -> graph.readers(node).stream().anyMatch(new Legality(site.dialect())::readsInputsTwice));
     }
 
     private static boolean variesItself(Node node) {

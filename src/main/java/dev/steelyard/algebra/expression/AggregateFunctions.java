@@ -8,6 +8,9 @@ import org.apache.calcite.rex.RexNode;
 
 /** The language's aggregates, each defined once in terms of primitive ones. */
 public final class AggregateFunctions {
+    /** A sum is taken to have fewer than ten billion terms. */
+    private static final int ROW_COUNT_DIGITS = 10;
+
     static final List<String> NAMES = List.of(
             "count",
             "sum",
@@ -56,7 +59,9 @@ public final class AggregateFunctions {
         DataType total = type.kind().isInteger()
                 ? DataType.BIGINT
                 : type.kind() == Kind.DECIMAL ? DataType.decimal(DataType.MAX_DIGITS, type.scale()) : type;
-        return collector.collect("sum" + suffix, total, List.of(number));
+        RexNode sum = collector.collect("sum" + suffix, total, List.of(number));
+        // The cast makes a database with longer decimals fail too.
+        return type.precision() + ROW_COUNT_DIGITS > DataType.MAX_DIGITS ? Rex.call("cast", total, sum) : sum;
     }
 
     /** A sum over no values is NULL, so the count of 0 is never divided by. */

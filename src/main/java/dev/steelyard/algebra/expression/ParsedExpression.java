@@ -200,6 +200,8 @@ final class ParsedExpression {
             hint = "equality is a single =";
         } else if (words.contains("$")) {
             hint = "a parameter is written :name in an expression";
+        } else if (words.contains("interval")) {
+            hint = "write an interval as interval '3' day, or as n * interval '1' day";
         } else if (words.contains("case") && !words.contains("end")) {
             hint = "a CASE needs its END";
         }

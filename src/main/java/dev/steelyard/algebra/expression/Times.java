@@ -116,13 +116,21 @@ public final class Times {
         if (adding && Types.kind(left).isInteger() && Types.kind(right) == Kind.DATE) {
             return add("day", left, right);
         }
-        if (!adding && Types.kind(left) == Kind.DATE && Types.kind(right) == Kind.DATE) {
-            return Rex.call("days_between", DataType.INTEGER, right, left);
+        if (!adding && standsForADate(left) && standsForADate(right)) {
+            return Rex.call(
+                    "days_between",
+                    DataType.INTEGER,
+                    Casts.cast(right, DataType.DATE),
+                    Casts.cast(left, DataType.DATE));
         }
         throw new Misuse(
                 Code.TYPE_CLASH,
                 "uses " + (adding ? "+" : "-") + " on " + Types.of(left) + " and " + Types.of(right),
                 "name the unit, as in x + interval '1' day or timestampdiff(hour, earlier, later)");
+    }
+
+    private static boolean standsForADate(RexNode value) {
+        return Types.kind(value) == Kind.DATE || Literals.textValue(value).isPresent();
     }
 
     private static RexNode monthNumber(RexNode value) {

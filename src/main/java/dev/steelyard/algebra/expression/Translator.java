@@ -21,6 +21,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
@@ -207,6 +208,12 @@ public final class Translator {
         List<SqlNode> operands = call.getOperandList();
         if (name.equals("||")) {
             return values(operands).stream().reduce(Texts::concat).orElseThrow();
+        }
+        if (!(call.getOperator() instanceof SqlFunction)) {
+            throw unsupported(
+                    call.getKind() == SqlKind.LITERAL_CHAIN
+                            ? "two texts with no || between them"
+                            : "the operator " + name);
         }
         if (name.equals("floor") && operands.size() == 2) {
             return Times.truncate(unit(operands.get(1)), value(operands.get(0)));
