@@ -1,6 +1,6 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.algebra.Load;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
@@ -16,7 +16,7 @@ final class Ctes {
     private final List<String> definitions = new ArrayList<>();
 
     /** The words are those of users' queries in this one, whose tables a CTE must not hide. */
-    Ctes(Site site, Collection<String> words, List<Load> loads) {
+    Ctes(Site site, Collection<String> words, List<TableChange> changes) {
         names = new Names(site.dialect());
         aliases = new Names(site.dialect());
         words.forEach(names::avoid);
@@ -25,7 +25,7 @@ final class Ctes {
                     .searchPath()
                     .forEach(schema -> site.catalog().tables(schema).forEach(names::avoid));
             // A table that this run creates would hide the CTE just the same.
-            loads.forEach(load -> names.avoid(load.table().name().name()));
+            changes.forEach(change -> names.avoid(change.table().name().name()));
         }
     }
 

@@ -58,7 +58,7 @@ final class QueryWriter {
                         : Stream.empty())
                 .map(token -> token.text().replace("\"", ""))
                 .toList();
-        this.ctes = new Ctes(fragment.site(), words, placement.graph().loads());
+        this.ctes = new Ctes(fragment.site(), words, placement.graph().changes());
     }
 
     /** The query for some columns of the root, named as {@link #names} names them, each passed through the function. */
