@@ -7,8 +7,9 @@ final class CombinationReader {
     private static final Words MATCH = Words.of("with", "on", "using");
     private static final Words JOIN = MATCH.and(Words.of("type"));
     private static final Words LOOKUP =
-            MATCH.and(Words.of("fetch", "multiple", "missing")).andLater("order_by", "defaults", "cache");
-    private static final Words MULTIPLE = Words.of("error").andLater("first", "last", "any", "all");
+            MATCH.and(Words.of("fetch", "multiple", "missing", "order_by", "defaults", "cache"));
+    private static final Words CACHE = Words.of("auto").andLater("full", "keys");
+    private static final Words DIFF = Words.of("with", "keys", "compare", "as");
 
     private CombinationReader() {}
 
@@ -31,11 +32,36 @@ final class CombinationReader {
     static Operation lookup(Value body, Mentions mentions) {
         Settings settings = body.settings(LOOKUP);
         mentions.input(settings.get("with").text());
-        settings.find("multiple").ifPresent(multiple -> multiple.word(MULTIPLE));
+        settings.find("cache").ifPresent(CombinationReader::cache);
+        Lookup.Multiple multiple = settings.choice("multiple", Lookup.Multiple.ERROR);
+        Lookup.Missing missing = settings.choice("missing", Lookup.Missing.KEEP);
+        List<Text> orderBy = List.of();
+        if (multiple == Lookup.Multiple.FIRST || multiple == Lookup.Multiple.LAST) {
+            orderBy = settings.get("order_by").each(ColumnLists::ordering);
+        } else if (!body.scope().isBroken()) {
+            settings.forbid("order_by", "unless it picks one of several matches", "add multiple: first or last");
+        }
+        if (missing != Lookup.Missing.KEEP) {
+            settings.forbid("defaults", "when it keeps no row that misses", "remove defaults or missing");
+        }
         return new Lookup(
                 match(settings),
                 ColumnLists.picks(settings.get("fetch")),
-                settings.choice("missing", Lookup.Missing.KEEP, "reject"));
+                multiple,
+                orderBy,
+                missing,
+                settings.find("defaults").map(ColumnLists::expressions).orElse(List.of()));
+    }
+
+    static Operation diff(Value body, Mentions mentions) {
+        Settings settings = body.settings(DIFF);
+        mentions.input(settings.get("with").text());
+        return new Operation.Diff(
+                settings.get("keys").each(Value::name),
+                settings.find("compare")
+                        .map(compare -> compare.each(Value::name))
+                        .orElse(List.of()),
+                settings.find("as").map(Value::name).orElse(new Name("change", false, body.owner())));
     }
 
     static Operation union(Value body, Mentions mentions) {
@@ -48,5 +74,13 @@ final class CombinationReader {
         return new Operation.Match(
                 settings.textOrNull("on"),
                 settings.find("using").map(using -> using.each(Value::name)).orElse(List.of()));
+    }
+
+    private static void cache(Value cache) {
+        if (cache.isMapping()) {
+            cache.settings(Words.of().andLater("persistent"));
+        } else {
+            cache.word(CACHE);
+        }
     }
 }

@@ -2,10 +2,31 @@ package dev.steelyard.flow;
 
 import java.util.List;
 
-/** Fetches columns of the one row that matches each row of the stream. */
-public record Lookup(Operation.Match match, List<Operation.Pick> fetch, Missing missing) implements Operation {
+/**
+ * Fetches columns of the rows that match each row of the stream.
+ *
+ * @param orderBy over the other input's columns, each like {@code since desc}
+ * @param defaults for fetched columns, where no row matches
+ */
+public record Lookup(
+        Operation.Match match,
+        List<Operation.Pick> fetch,
+        Multiple multiple,
+        List<Text> orderBy,
+        Missing missing,
+        List<Operation.Assignment> defaults)
+        implements Operation {
+    public enum Multiple {
+        ERROR,
+        FIRST,
+        LAST,
+        ANY,
+        ALL
+    }
+
     public enum Missing {
         KEEP,
-        DROP
+        DROP,
+        REJECT
     }
 }

@@ -17,6 +17,8 @@ public sealed interface Operation
                 Operation.Distinct,
                 Operation.Sort,
                 Operation.Union,
+                Operation.Check,
+                Operation.Diff,
                 Operation.Broken,
                 Dimension,
                 Lookup,
@@ -71,6 +73,12 @@ public sealed interface Operation
     record Sort(List<Text> by, @Nullable Text limit) implements Operation {}
 
     record Union() implements Operation {}
+
+    /** Each rule is a name and a condition. */
+    record Check(List<Assignment> rules, boolean onlyWarns) implements Operation {}
+
+    /** With no {@code compare}, every column but the keys is compared. */
+    record Diff(List<Name> keys, List<Name> compare, Name as) implements Operation {}
 
     /** Stands for a step whose mistake has been reported, so that the steps after it can still be checked. */
     record Broken() implements Operation {}

@@ -32,12 +32,15 @@ final class Operations {
             transform("distinct", TransformReader::distinct),
             transform("sort", TransformReader::sort),
             new Form("union", Feed.NONE, NO_OUTPUTS, CombinationReader::union),
+            new Form("diff", Feed.STREAM, NO_OUTPUTS, CombinationReader::diff),
+            new Form("check", Feed.STREAM, REJECTS, (body, mentions) -> TransformReader.check(body, false)),
+            transform("warn", body -> TransformReader.check(body, true)),
             new Form("write", Feed.STREAM, REJECTS, TargetReader::write),
             new Form("dimension", Feed.STREAM, REJECTS, TargetReader::dimension));
 
     static final Words KEYS = new Words(FORMS.stream().map(Form::key).toList(), List.of())
             .andLater("series", "rank", "route", "unpivot", "pivot", "unnest", "sequence")
-            .andLater("diff", "check", "warn", "sql", "use", "execute");
+            .andLater("sql", "use", "execute");
 
     private Operations() {}
 

@@ -20,6 +20,10 @@ final class TransformReader {
         return new Operation.Derive(ColumnLists.expressions(body));
     }
 
+    static Operation check(Value body, boolean onlyWarns) {
+        return new Operation.Check(ColumnLists.expressions(body), onlyWarns);
+    }
+
     static Operation select(Value body) {
         return new Operation.Select(ColumnLists.picks(body));
     }

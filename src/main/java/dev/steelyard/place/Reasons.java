@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
-import dev.steelyard.algebra.TableChange;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.flow.Operation;

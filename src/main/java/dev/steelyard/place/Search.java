@@ -121,7 +121,7 @@ final class Search {
             score = score.plus(staging(node, reader.getValue(), site, reader.getKey()));
         }
         for (Effect effect : graph.effectsOn(node)) {
-            if (!(effect instanceof Effect.Assertion)) {
+            if (effect.destination().isPresent() || effect instanceof Effect.Output) {
                 // Rows for the caller have to reach this process, as rows for the engine do.
                 score = score.plus(
                         transfer(node, node.all(), site, effect.destination().orElse(roles.engine()), false));

@@ -2,6 +2,7 @@ package dev.steelyard.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -56,7 +57,13 @@ public final class JsonReport {
     public static String run(String flow, String runId, Outcome outcome) {
         ObjectNode json =
                 MAPPER.createObjectNode().put("flow", flow).put("run_id", runId).put("seconds", seconds(outcome));
-        return text(writes(placement(json, outcome), outcome));
+        for (JsonNode step : placement(json, outcome).get("steps")) {
+            String id = step.get("id").asText();
+            ((ObjectNode) step)
+                    .put("rejected", outcome.count(id, Task.Counter.REJECTED))
+                    .put("warned", outcome.count(id, Task.Counter.WARNED));
+        }
+        return text(writes(json, outcome));
     }
 
     public static String compare(String flow, Comparison comparison) {

@@ -42,7 +42,8 @@ public final class TextReport {
                     .toList());
         }
         return flow + " ran in " + Figures.seconds(outcome.time()) + ", under the "
-                + outcome.plan().kind().label() + " plan\n\n" + writes + "\n" + transfers(outcome.transfers(), "");
+                + outcome.plan().kind().label() + " plan\n\n" + writes + "\n" + objections(outcome)
+                + transfers(outcome.transfers(), "");
     }
 
     public static String compare(String flow, Comparison comparison) {
@@ -111,5 +112,16 @@ public final class TextReport {
 
     private static List<String> row(String label, List<Outcome> outcomes, Function<Outcome, String> cell) {
         return Stream.concat(Stream.of(label), outcomes.stream().map(cell)).toList();
+    }
+
+    private static String objections(Outcome outcome) {
+        TextTable table = new TextTable(List.of("step", "rejected", "warned"), column -> column > 0);
+        for (String step : outcome.objectors()) {
+            table.add(
+                    step,
+                    Figures.count(outcome.count(step, Task.Counter.REJECTED)),
+                    Figures.count(outcome.count(step, Task.Counter.WARNED)));
+        }
+        return outcome.objectors().isEmpty() ? "" : table + "\n";
     }
 }

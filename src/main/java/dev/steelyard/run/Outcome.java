@@ -1,5 +1,6 @@
 package dev.steelyard.run;
 
+import dev.steelyard.place.StepPlacement;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
 import dev.steelyard.site.Moved;
@@ -13,6 +14,16 @@ public record Outcome(Plan plan, Duration time, List<Movement> transfers, Map<Ta
 
     public long count(String step, Task.Counter counter) {
         return tallies.getOrDefault(new Task.Tally(step, counter), 0L);
+    }
+
+    /** The steps other than writes that rejected a row or warned of one, in the flow's order. */
+    public List<String> objectors() {
+        return plan.steps().stream()
+                .map(StepPlacement::id)
+                .filter(id -> plan.targets().stream()
+                        .noneMatch(target -> target.step().equals(id)))
+                .filter(id -> count(id, Task.Counter.REJECTED) + count(id, Task.Counter.WARNED) > 0)
+                .toList();
     }
 
     public Moved moved() {

@@ -54,7 +54,7 @@ class MistakesTest {
             write: {connection: db, table: t, create: yes} ¦ 6:45 BAD_VALUE ¦ true, false
             read: {file: a.csv} ¦ 6:10 UNSUPPORTED ¦ not supported in this release
             pivot: {by: a} ¦ 6:3 UNSUPPORTED ¦ step "pivot_2"
-            lookup: {with: src, on: a, fetch: b, multiple: any} ¦ 6:50 UNSUPPORTED ¦ "any" for "multiple"
+            lookup: {with: src, on: a, fetch: b, cache: full} ¦ 6:47 UNSUPPORTED ¦ "full" for "cache"
             """)
     void mistakeBreaksOnlyItsStep(String step, String place, String words) throws IOException {
         Reading reading = Reading.ofStep(folder, step);

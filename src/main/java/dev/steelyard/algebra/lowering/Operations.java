@@ -22,7 +22,10 @@ final class Operations {
         }
         Node input = inputs.stream().findFirst().orElseThrow(InvalidFlowException::alreadyReported);
         if (operation instanceof Lookup lookup) {
-            return Outputs.of(Lookups.lookup(context, input, inputs.get(1), lookup));
+            return Lookups.lookup(context, input, inputs.get(1), lookup);
+        }
+        if (operation instanceof Operation.Check check) {
+            return Checks.check(context, input, check);
         }
         if (operation instanceof Dimension dimension) {
             return Dimensions.lower(context, input, dimension);
@@ -53,6 +56,9 @@ final class Operations {
         }
         if (operation instanceof Operation.Join join) {
             return Joins.join(context, input, inputs.get(1), join);
+        }
+        if (operation instanceof Operation.Diff diff) {
+            return Diffs.diff(context, input, inputs.get(1), diff);
         }
         if (operation instanceof Operation.Aggregate aggregate) {
             return Aggregates.aggregate(context, input, aggregate);

@@ -61,7 +61,12 @@ final class Orders {
     }
 
     static Node firstOfEach(Step step, Node input, ImmutableBitSet by, List<RelFieldCollation> order) {
-        ImmutableList<RexFieldCollation> keys = withTieBreaks(input, order, by).stream()
+        return firstInOrder(step, input, by, withTieBreaks(input, order, by));
+    }
+
+    /** For an order that already breaks every tie that matters. */
+    static Node firstInOrder(Step step, Node input, ImmutableBitSet by, List<RelFieldCollation> order) {
+        ImmutableList<RexFieldCollation> keys = order.stream()
                 .map(key -> new RexFieldCollation(input.column(key.getFieldIndex()), flags(key)))
                 .collect(ImmutableList.toImmutableList());
         RexNode position = Rex.builder()
@@ -106,8 +111,7 @@ final class Orders {
     }
 
     /** Stops early where the keys so far already tell all rows apart, which keeps wide rows out of the sort. */
-    private static List<RelFieldCollation> withTieBreaks(
-            Node input, List<RelFieldCollation> keys, ImmutableBitSet equal) {
+    static List<RelFieldCollation> withTieBreaks(Node input, List<RelFieldCollation> keys, ImmutableBitSet equal) {
         Map<Integer, RelFieldCollation> all = new LinkedHashMap<>();
         keys.forEach(key -> all.putIfAbsent(key.getFieldIndex(), key));
         for (int column : input.all().except(equal)) {
@@ -140,7 +144,7 @@ final class Orders {
                 "give a whole number, or an integer :parameter");
     }
 
-    private static RelFieldCollation collation(int column, boolean descending, boolean nullsFirst) {
+    static RelFieldCollation collation(int column, boolean descending, boolean nullsFirst) {
         return new RelFieldCollation(
                 column,
                 descending ? RelFieldCollation.Direction.DESCENDING : RelFieldCollation.Direction.ASCENDING,

@@ -92,4 +92,10 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
                     RexUtil.shift(right.column(Columns.find(right.names(), name, "\"" + other + "\"")), left.width()));
         };
     }
+
+    /** The same pairing of inputs that have further columns at their ends, or fewer rows. */
+    Pairing over(Node newLeft, Node newRight) {
+        RexNode shifted = RexUtil.shift(condition, left.width(), newLeft.width() - left.width());
+        return new Pairing(newLeft, newRight, shifted, leftUsing, rightUsing);
+    }
 }

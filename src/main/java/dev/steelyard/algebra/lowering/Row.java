@@ -8,6 +8,7 @@ import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** The columns that a step gives, gathered one by one. */
@@ -45,5 +46,14 @@ final class Row {
 
     Node over(Step step, Node input) {
         return Nodes.project(step, input, values, names);
+    }
+
+    /** With one more column, which no user sees, so that its name may be taken. */
+    Node over(Step step, Node input, RexNode last, String name) {
+        return Nodes.project(
+                step,
+                input,
+                Stream.concat(values.stream(), Stream.of(last)).toList(),
+                Stream.concat(names.stream(), Stream.of(name)).toList());
     }
 }
