@@ -31,7 +31,7 @@ public record Table(
         PLAIN,
         /** It has or is a partition, takes part in inheritance, or has triggers. A bulk load still works. */
         ENTANGLED,
-        /** A view, a foreign or linked table, or one with rules or row security: only plain SQL is safe on it. */
+        /** A view, a foreign or linked table, or one with rules, row security or grants by column: only plain SQL is safe on it. */
         INDIRECT
     }
 

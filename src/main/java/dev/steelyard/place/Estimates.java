@@ -7,6 +7,7 @@ import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
@@ -14,6 +15,7 @@ import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Table;
+import dev.steelyard.flow.Operation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -32,6 +34,7 @@ import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Estimates rows and bytes from the catalogs' statistics, and from stated defaults where there are none. */
@@ -41,11 +44,14 @@ public final class Estimates {
     private static final double EQUALITY_SHARE = 0.1;
     private static final double RANGE_SHARE = 1 / 3.0;
     private static final double OTHER_SHARE = 0.25;
+    private static final double REJECTED_SHARE = 0.001;
     private static final double TEXT_BYTES = 24;
 
     private final Map<Node, Estimate> estimates = new HashMap<>();
+    private final Map<String, Node> inputsOfEffects = new HashMap<>();
 
     Estimates(Graph graph) {
+        graph.changes().forEach(change -> inputsOfEffects.put(change.step().id(), change.input()));
         graph.nodes().forEach(node -> estimates.put(node, estimate(node)));
     }
 
@@ -56,13 +62,20 @@ public final class Estimates {
     private Estimate estimate(Node node) {
         RelNode rel = node.rel();
         if (rel instanceof Scan scan) {
-            return scan(node, scan);
+            Node taken = inputsOfEffects.get(node.step().id());
+            return scan.source() instanceof Source.OfEffect && taken != null
+                    ? unknown(node, of(taken).rows())
+                    : scan(node, scan);
         }
         if (rel instanceof Values values) {
             return unknown(node, values.getTuples().size());
         }
         Estimate input = of(node.input());
         if (rel instanceof Filter filter) {
+            if (splitsOffRejects(node, filter.getCondition())) {
+                return input.withRows(input.rows()
+                        * (filter.getCondition().isA(SqlKind.IS_NULL) ? 1 - REJECTED_SHARE : REJECTED_SHARE));
+            }
             return input.withRows(input.rows() * share(filter.getCondition(), input));
         }
         if (rel instanceof Project project) {
@@ -201,5 +214,10 @@ public final class Estimates {
             case TEXT, BYTES, ARRAY, OTHER ->
                 type.precision() > 0 ? Math.min(type.precision(), TEXT_BYTES) : TEXT_BYTES;
         };
+    }
+
+    private static boolean splitsOffRejects(Node filter, RexNode condition) {
+        return !(filter.step().operation() instanceof Operation.Filter)
+                && (condition.isA(SqlKind.IS_NULL) || condition.isA(SqlKind.IS_NOT_NULL));
     }
 }

@@ -285,7 +285,7 @@ final class Triage {
         if (intent.isKeyed() && !intent.rewrites()) {
             return List.of(Target.exists(incoming() + " i", target.sameKey("t", "i", keys)));
         }
-        return List.of(covered.isEmpty() ? "false" : "(" + Layout.conjunction(covered) + ") is not true");
+        return List.of(covered.isEmpty() ? "false" : "not coalesce(" + Layout.conjunction(covered) + ", false)");
     }
 
     /** A row's parent in its own table may come in the same batch. */

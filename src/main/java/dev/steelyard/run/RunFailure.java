@@ -13,26 +13,27 @@ public final class RunFailure extends RuntimeException {
     private final SiteException refusal;
     private final transient List<String> committed;
     private final boolean inDoubt;
+    private final transient List<String> findings;
 
     RunFailure(Task task, SiteException refusal, List<String> committed) {
         super("could not " + task.purpose() + ": " + refusal.site() + ": " + refusal.getMessage(), refusal);
         this.refusal = refusal;
+        this.findings = List.of();
         this.committed = List.copyOf(committed);
         this.inDoubt = task.purpose().equals(Plan.COMMITTING) && refusal.fault() == SiteException.Fault.PASSING;
     }
 
-    private RunFailure(RunFailure failure, String message) {
-        super(message, failure.refusal);
+    private RunFailure(RunFailure failure, List<String> findings) {
+        super(failure.getMessage(), failure.refusal);
+        this.findings = List.copyOf(findings);
         this.refusal = failure.refusal;
         this.committed = failure.committed;
         this.inDoubt = failure.inDoubt;
     }
 
-    /** The same failure, with more lines to its message. */
+    /** The same failure, with what has been found out about it since. */
     public RunFailure with(List<String> findings) {
-        return new RunFailure(
-                this,
-                getMessage() + findings.stream().map(finding -> "\n" + finding).collect(Collectors.joining()));
+        return new RunFailure(this, findings);
     }
 
     public boolean leftNothing() {
@@ -55,6 +56,7 @@ public final class RunFailure extends RuntimeException {
         if (inDoubt) {
             return kept + "Whether " + refusal.site() + " committed is not known: look before you run this again.";
         }
-        return committed.isEmpty() ? "No target was changed." : kept + "No other target was changed.";
+        String found = findings.stream().map(finding -> finding + "\n").collect(Collectors.joining());
+        return committed.isEmpty() ? found + "No target was changed." : kept + "No other target was changed.";
     }
 }

@@ -22,7 +22,8 @@ final class PostgresCatalog implements Catalog {
               select to_regclass(?)::oid
               union select inhrelid from pg_inherits join tree on inhparent = tree.oid)
             select n.nspname as schema,
-              c.relkind in ('v', 'm', 'f') or c.relhasrules or c.relrowsecurity as indirect,
+              c.relkind in ('v', 'm', 'f') or c.relhasrules or c.relrowsecurity
+                or not has_table_privilege(c.oid, 'select, insert') as indirect,
               c.relkind = 'p'
                 or exists (select from pg_inherits where c.oid in (inhrelid, inhparent))
                 or exists (select from pg_trigger where tgrelid = c.oid and not tgisinternal)
