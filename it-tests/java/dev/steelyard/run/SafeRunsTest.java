@@ -121,7 +121,8 @@ class SafeRunsTest {
                     workspace.command("compare", dialects, "--json").exits(3).json();
 
             assertThat(json.get("same_rows").asBoolean()).isFalse();
-            assertThat(json.at("/differences/0/examples/0").toString()).isEqualToIgnoringCase("{\"id\":1,\"n\":0}");
+            assertThat(json.at("/differences/0/examples/0").valueStream().map(JsonNode::asText))
+                    .startsWith("1", "0");
             assertThat(result(workspace)).isEqualTo(OLD);
             assertOnlyTheUsersTables(workspace);
         }

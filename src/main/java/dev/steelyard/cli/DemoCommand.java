@@ -8,6 +8,7 @@ import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
 import dev.steelyard.dialect.Dialects;
 import dev.steelyard.flow.PlanKind;
+import dev.steelyard.plan.Plan;
 import dev.steelyard.report.DemoReport;
 import dev.steelyard.report.JsonReport;
 import dev.steelyard.run.Comparison;
@@ -80,6 +81,7 @@ final class DemoCommand implements Callable<Integer> {
             warmUp.compare(PLANS, TerminalProgress.ifTerminal());
         }
         try (Steelyard steelyard = new Steelyard(request)) {
+            Plan balanced = steelyard.plan();
             Comparison comparison = steelyard.compare(PLANS, TerminalProgress.ifTerminal());
             String launcher = System.getProperty("steelyard.launcher", "steelyard");
             spec.commandLine()
@@ -87,7 +89,7 @@ final class DemoCommand implements Callable<Integer> {
                     .print(
                             json
                                     ? JsonReport.demo(steelyard.flowName(), demo.flow(), made, comparison)
-                                    : DemoReport.of(steelyard.flowName(), demo.flow(), launcher, comparison));
+                                    : DemoReport.of(steelyard.flowName(), demo.flow(), launcher, balanced, comparison));
             return comparison.agrees() ? ExitStatus.DONE : ExitStatus.ROWS_DIFFER;
         }
     }

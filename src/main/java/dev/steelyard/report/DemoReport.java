@@ -13,9 +13,8 @@ import java.util.stream.Stream;
 public final class DemoReport {
     private DemoReport() {}
 
-    /** The comparison is of the balanced plan and then the engine plan. */
-    public static String of(String flow, Path file, String launcher, Comparison comparison) {
-        Plan balanced = comparison.outcomes().get(0).plan();
+    /** The plan is that of a real run, since a comparison loads only stand-ins. The engine plan is compared second. */
+    public static String of(String flow, Path file, String launcher, Plan balanced, Comparison comparison) {
         Plan engine = comparison.outcomes().get(1).plan();
         return heading("Where each step runs")
                 + TextReport.explain(flow, balanced)
