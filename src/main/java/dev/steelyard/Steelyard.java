@@ -101,6 +101,8 @@ public final class Steelyard implements AutoCloseable {
 
     /** If rows are rejected and that fails the run, they can be kept in their staging table. */
     public Outcome run(Listener listener, boolean keepStaging) {
+        // The catalog must show what a killed run had lifted.
+        flow.targets().forEach(target -> sites.find(target).ifPresent(Site::repair));
         Graph graph = writing();
         Plan plan = plan(graph, chosen(), runTag, Settings.Purpose.RUN);
         try {

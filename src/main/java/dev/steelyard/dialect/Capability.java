@@ -18,6 +18,10 @@ public enum Capability {
     PARALLEL_CREATE_AS,
     /** Cuts trailing spaces off a text that is too long for its column, where it should refuse the text. */
     TRIMS_TO_FIT,
+    /** Can lock a table against other writers before it takes a snapshot. */
+    LOCK_TABLE,
+    /** Has a quicker way to take rows than batched INSERTs. */
+    BULK_LOAD,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES;
 

@@ -5,11 +5,13 @@ import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class Agenda {
     private final Map<Task.Phase, List<Task>> around = new EnumMap<>(Task.Phase.class);
     private final Map<Integer, List<Task>> staging = new TreeMap<>();
     private final Map<Integer, List<Task>> effects = new TreeMap<>();
+    private final Map<Site, List<Task>> farewells = new LinkedHashMap<>();
 
     /** Where the next tasks go. */
     @FunctionalInterface
@@ -58,6 +61,11 @@ final class Agenda {
         return effects.computeIfAbsent(round, none -> new ArrayList<>())::add;
     }
 
+    /** Right after the last work that runs at the site. */
+    Slot afterWorkAt(Site site) {
+        return farewells.computeIfAbsent(site, none -> new ArrayList<>())::add;
+    }
+
     /** For DDL: in its place where it rolls back, and otherwise before the transaction that it would commit. */
     Slot definition(Site site, Slot inPlace) {
         return site.dialect().can(Capability.TRANSACTIONAL_DDL) ? inPlace : phase(Task.Phase.PREPARE);
@@ -66,11 +74,14 @@ final class Agenda {
     List<Task> work() {
         Set<Integer> rounds = new TreeSet<>(staging.keySet());
         rounds.addAll(effects.keySet());
-        return rounds.stream()
+        List<Task> work = rounds.stream()
                 .flatMap(round -> Stream.concat(
                         staging.getOrDefault(round, List.of()).stream(),
                         effects.getOrDefault(round, List.of()).stream()))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        farewells.forEach((site, tasks) ->
+                work.addAll(work.stream().map(Task::site).toList().lastIndexOf(site) + 1, tasks));
+        return work;
     }
 
     List<Task> tasks() {

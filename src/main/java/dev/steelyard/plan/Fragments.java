@@ -4,6 +4,7 @@ import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
+import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Rounds;
@@ -14,6 +15,7 @@ import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.Step;
+import dev.steelyard.flow.Write;
 import dev.steelyard.place.Estimate;
 import dev.steelyard.place.Placement;
 import dev.steelyard.site.Moved;
@@ -135,6 +137,10 @@ final class Fragments {
                 to,
                 table,
                 loaded,
+                graph.changes().stream()
+                        .noneMatch(change -> change instanceof Load load
+                                && load.site().equals(to)
+                                && load.write().method().bulk() == Write.Use.NEVER),
                 moved,
                 tally);
     }

@@ -47,6 +47,15 @@ final class Holes {
         return sql(hole, Layout.indent(sql));
     }
 
+    Holes nested(String hole, String sql, int depth) {
+        return depth == 1 ? nested(hole, sql) : nested(hole, Layout.indent(sql), depth - 1);
+    }
+
+    /** A table as a value, for a query of the catalog. */
+    Holes relation(String hole, TableName table) {
+        return sql(hole, dialect.string(dialect.render(dialect.table(table))).text() + "::regclass");
+    }
+
     Holes list(String hole, List<String> items) {
         return sql(hole, Layout.list(items));
     }
@@ -57,6 +66,11 @@ final class Holes {
                 columns.stream()
                         .map(column -> dialect.render(dialect.stored(column.name())))
                         .toList());
+    }
+
+    /** A template that is one query or expression. */
+    String one(String template) {
+        return fill(template).get(0);
     }
 
     List<String> fill(String template) {

@@ -8,6 +8,7 @@ import dev.steelyard.algebra.Speller;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Table;
@@ -33,6 +34,8 @@ final class LoadPlanner {
     private final Node rows;
     private final boolean rehearsal;
     private final List<String> notes = new ArrayList<>();
+    private final Partitioning partitioning;
+    private List<Definition> lifted = List.of();
 
     LoadPlanner(Target target, Load load) {
         this.target = target;
@@ -40,6 +43,7 @@ final class LoadPlanner {
         this.shop = target.shop;
         this.rows = load.input();
         this.rehearsal = shop.settings().rehearsal();
+        this.partitioning = new Partitioning(target, load, notes::add);
     }
 
     void plan() {
@@ -50,18 +54,27 @@ final class LoadPlanner {
         }
         usersSql(load.beforeSql(), "before_sql");
         Intent intent = Intent.of(target, load);
+        if (!rehearsal) {
+            lifted = new Suspension(target, load, intent, notes::add).choose();
+        }
+        if (!lifted.isEmpty() || partitioning.changesDefinitions()) {
+            shop.findings().exclusive.add(load);
+        }
+        noteBulk();
         // Judging rows first costs a pass over them. It is spared where one bad row fails the run anyway, and the table
         // finds it.
         boolean judged = rehearsal
                 || intent.isKeyed()
                 || load.rejection().isTolerated()
                 || load.matching().latestBy() != null
-                || intent.mode() == Write.Mode.REPLACE_PARTITIONS;
+                || !load.matching().replaceBy().isEmpty()
+                || (Partitions.replaces(load) && new Arrival(target).checksLengths());
         if (judged) {
             loadJudged(intent);
         } else {
             loadStraight(intent);
         }
+        partitioning.dropExpired();
         usersSql(load.afterSql(), "after_sql");
         shop.findings()
                 .targets
@@ -76,19 +89,40 @@ final class LoadPlanner {
 
     private void loadStraight(Intent intent) {
         Fragments fragments = shop.fragments();
+        if (partitioning.needsRows()) {
+            noteStaging("its rows decide which partitions it changes");
+            Stage stage = fragments.stage(target.site, rows);
+            String all = Layout.block(new Arrival(target).query(true));
+            partitioning.load(new Landing(
+                    all,
+                    all,
+                    false,
+                    stage,
+                    column -> stage.column(load.columns().indexOf(column))));
+            if (Partitions.replaces(load)) {
+                return;
+            }
+        }
         Site home = shop.placement().site(rows);
         Write.Use staging = load.write().method().staging();
         // A statement does not see its own inserts, but it does see what came before it.
         int after = intent.covered().isPresent() || !load.beforeSql().isEmpty() ? target.round + 1 : target.round;
         intent.covered().ifPresent(this::delete);
-        if (!home.equals(target.site) && staging != Write.Use.ALWAYS && acceptsBulkRows()) {
+        // A reader in the same database must have finished before a table is locked against it.
+        boolean blocks =
+                shop.findings().exclusive.stream().map(TableChange::site).anyMatch(home::sharesDatabaseWith);
+        if (!home.equals(target.site)
+                && staging != Write.Use.ALWAYS
+                && acceptsBulkRows()
+                && !blocks
+                && !partitioning.needsRows()) {
             String query = fragments
                     .at(home, rows, after)
                     .query(rows.all(), (column, value) -> uncut(home.dialect(), column, value));
             List<Field> loaded = IntStream.range(0, rows.width())
                     .mapToObj(column -> new Field(load.columns().get(column).name(), rows.type(column)))
                     .toList();
-            target.slot.add(fragments.transfer(
+            Task transfer = fragments.transfer(
                     rows,
                     rows.all(),
                     query,
@@ -96,22 +130,26 @@ final class LoadPlanner {
                     load.table().name(),
                     loaded,
                     target.purpose(),
-                    target.tally(Task.Counter.INSERTED)));
+                    target.tally(Task.Counter.INSERTED));
+            Lifting.around(target, lifted, () -> target.slot.add(transfer));
             return;
         }
         if (!home.equals(target.site)) {
-            noteStaging("the table takes its rows only through SQL");
+            if (blocks) {
+                noteStaging("its reader could block the changes to definitions");
+            } else if (!acceptsBulkRows()) {
+                noteStaging("the table takes its rows only through SQL");
+            }
         } else if (staging == Write.Use.ALWAYS || (staging == Write.Use.AUTO && fragments.gainsFromWorkers(rows))) {
             fragments.stage(target.site, rows);
         }
-        target.insert(
-                load.columns(),
-                fragments
-                        .at(target.site, rows, after)
-                        .query(
-                                rows.all(),
-                                (column, value) -> target.dialect.write(
-                                        load.columns().get(column), uncut(target.dialect, column, value))));
+        String query = fragments
+                .at(target.site, rows, after)
+                .query(
+                        rows.all(),
+                        (column, value) ->
+                                target.dialect.write(load.columns().get(column), uncut(target.dialect, column, value)));
+        Lifting.around(target, lifted, () -> target.insert(load.columns(), query));
     }
 
     private void loadJudged(Intent given) {
@@ -122,9 +160,11 @@ final class LoadPlanner {
         Triage triage = new Triage(target, load, given);
         Intent intent = given;
         if (intent.mode() == Write.Mode.REPLACE_PARTITIONS) {
-            intent = intent.covering(List.of(Target.exists(
-                    triage.incoming() + " i",
-                    target.sameKey("t", "i", load.matching().replaceBy()))));
+            List<Column> sharing = Partitions.replaces(load)
+                    ? partitioning.rejectStrays(triage)
+                    : load.matching().replaceBy();
+            intent = intent.covering(
+                    List.of(Target.exists(triage.incoming() + " i", target.sameKey("t", "i", sharing))));
         }
         List<String> doomed = new ArrayList<>(intent.covered().orElse(List.of()));
         if (intent.isKeyed() && intent.covered().isPresent()) {
@@ -144,6 +184,13 @@ final class LoadPlanner {
         List<Column> keys = intent.keys();
         Function<String, List<String>> doing = action -> new ArrayList<>(
                 List.of("s." + arrival.reason + " is null", "s." + triage.action + " = '" + action + "'"));
+        Function<String, String> accepted = condition -> Layout.block("select s.*\nfrom " + judged.name()
+                + " s\nwhere s." + arrival.reason + " is null and s." + triage.action + condition);
+        partitioning.load(new Landing(judged.name(), accepted.apply(" <> 'delete'"), true, judged, target::name));
+        partitioning.inserting(accepted.apply(" = 'insert'"));
+        if (Partitions.replaces(load)) {
+            return;
+        }
         if (intent.covered().isPresent()) {
             delete(doomed);
         } else if (intent.mode() == Write.Mode.DELETE || intent.mode() == Write.Mode.APPLY) {
@@ -151,6 +198,11 @@ final class LoadPlanner {
             deleting.addAll(target.sameKey("t", "s", keys));
             delete(List.of(Target.exists(judged.name() + " s", deleting)));
         }
+        Intent settled = intent;
+        Lifting.around(target, lifted, () -> updateAndInsert(settled, triage, judged, doing));
+    }
+
+    private void updateAndInsert(Intent intent, Triage triage, Stage judged, Function<String, List<String>> doing) {
         if (intent.isKeyed() && intent.mode() != Write.Mode.DELETE) {
             update(intent, judged.name(), doing.apply("update"), triage.compared());
         }
@@ -169,6 +221,7 @@ final class LoadPlanner {
     private void delete(List<String> conditions) {
         Orphans.checkDeletes(target, conditions);
         target.delete(conditions);
+        partitioning.deleting(conditions);
     }
 
     private void update(Intent intent, String source, List<String> conditions, List<Column> compared) {
@@ -216,6 +269,17 @@ final class LoadPlanner {
                 && load.columns().stream()
                         .allMatch(column -> target.dialect.writesAsGiven(column)
                                 && column.filling() != Column.Filling.IDENTITY_ALWAYS);
+    }
+
+    private void noteBulk() {
+        if (load.write().method().bulk() != Write.Use.ALWAYS) {
+            return;
+        }
+        if (shop.placement().site(rows).equals(target.site)) {
+            notes.add("bulk: always gives way, because the rows are already in " + target.site.name());
+        } else if (!target.dialect.can(Capability.BULK_LOAD)) {
+            notes.add("bulk: always gives way, because " + target.dialect.title() + " has no bulk interface");
+        }
     }
 
     private void noteStaging(String reason) {

@@ -24,8 +24,6 @@ public final class Planner {
                 new Fragments(placement, agenda, area, shadows),
                 shadows,
                 new Workshop.Findings());
-        Transactions transactions = new Transactions(placement, agenda, settings);
-        transactions.begin();
         for (int round = 0; round < graph.effects().size(); round++) {
             Effect effect = graph.effects().get(round);
             if (effect instanceof Load load) {
@@ -36,6 +34,8 @@ public final class Planner {
                 new CheckPlanner(shop, effect, round).plan();
             }
         }
+        Transactions transactions = new Transactions(placement, agenda, settings);
+        transactions.begin(shop.findings().exclusive);
         transactions.end(area);
         Workshop.Findings findings = shop.findings();
         return new Plan(

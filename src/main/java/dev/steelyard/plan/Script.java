@@ -48,7 +48,7 @@ public record Script(String text, boolean runnable) {
 
     private static String destination(Task task) {
         return task instanceof Task.Transfer transfer
-                ? "; these rows go in bulk to " + transfer.table() + " in "
+                ? "; these rows go " + (transfer.bulk() ? "in bulk" : "as INSERTs") + " to " + transfer.table() + " in "
                         + transfer.to().name()
                 : "";
     }

@@ -26,6 +26,8 @@ public sealed interface Task {
         BEGIN,
         WORK,
         COMMIT,
+        /** Definitions whose return would commit. After a failure, they are restored from the journal instead. */
+        RESTORE,
         /** After the commits: dropping tables where that would commit. */
         TIDY,
         /** Only after a failure, and once the transactions are rolled back. */
@@ -63,6 +65,7 @@ public sealed interface Task {
             Site to,
             TableName table,
             List<Field> loaded,
+            boolean bulk,
             Moved estimate,
             @Nullable Tally tally)
             implements Task {

@@ -6,6 +6,7 @@ import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.Write;
 import dev.steelyard.place.Placement;
 import dev.steelyard.site.Site;
@@ -28,14 +29,20 @@ final class Transactions {
     }
 
     /** Locks come before the snapshot, so that a load which waited for another sees all that the other wrote. */
-    void begin() {
+    void begin(List<TableChange> exclusive) {
         Agenda.Slot slot = agenda.phase(Task.Phase.BEGIN);
         for (Site site : databases().stream()
                 .sorted(Comparator.comparing(Site::identity))
                 .toList()) {
             slot.run(placement.roles().stages(site) ? "begin" : "begin-read-only", new Holes(site), "begin");
-            locks(site)
-                    .forEach((table, template) -> slot.run(template, new Holes(site).table("table", table), "begin"));
+            locks(site, exclusive).forEach((table, template) -> {
+                slot.run(template, new Holes(site).table("table", table), "begin");
+                if (template.equals("lock-to-change")
+                        && !site.dialect().can(Capability.LOCK_TABLE)
+                        && Turns.arePossible(site, table)) {
+                    Turns.take(agenda, site, table);
+                }
+            });
         }
     }
 
@@ -50,8 +57,14 @@ final class Transactions {
         area.dropAll(slot);
         databases().stream()
                 .filter(site -> !targets.contains(site))
-                .forEach(site -> slot.run("rollback", new Holes(site), "finish reading"));
+                .forEach(site -> (endsEarly(site) ? agenda.afterWorkAt(site) : slot)
+                        .run("rollback", new Holes(site), "finish reading"));
         targets.forEach(site -> slot.run("commit", new Holes(site), Plan.COMMITTING));
+    }
+
+    /** A reader that is left open can block this run's own DDL, through a lock that no database sees as a deadlock. */
+    private boolean endsEarly(Site site) {
+        return !settings.rehearsal() && !placement.roles().stages(site);
     }
 
     private List<Site> databases() {
@@ -64,7 +77,7 @@ final class Transactions {
     }
 
     /** The lock for each table, in name order, so that two runs cannot each wait for the other. */
-    private Map<TableName, String> locks(Site site) {
+    private Map<TableName, String> locks(Site site, List<TableChange> exclusive) {
         Map<TableName, String> locks = new TreeMap<>(Comparator.comparing(TableName::toString));
         for (Node node : placement.graph().nodes()) {
             if (node.rel() instanceof Scan scan
@@ -81,7 +94,10 @@ final class Transactions {
             if (!settings.rehearsal()
                     && change.table().form() != Table.Form.INDIRECT
                     && !"lock-to-change".equals(locks.get(change.table().name()))) {
-                boolean onlyAdds = change instanceof Load load && load.write().mode() == Write.Mode.APPEND;
+                // Two runs that shared a lock and then both needed an exclusive one would each wait for the other.
+                boolean onlyAdds = change instanceof Load load
+                        && load.write().mode() == Write.Mode.APPEND
+                        && !exclusive.contains(change);
                 locks.put(change.table().name(), onlyAdds ? "lock-to-append" : "lock-to-change");
             }
         }

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.TableChange;
 import dev.steelyard.place.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,9 @@ record Workshop(
     /** What the planners have to tell, beside their tasks. */
     static final class Findings {
         final List<Plan.Target> targets = new ArrayList<>();
+        /** The writes that change definitions, and so lock their tables against readers. */
+        final List<TableChange> exclusive = new ArrayList<>();
+
         final List<Plan.Change> changes = new ArrayList<>();
         final List<Plan.Offenders> offenders = new ArrayList<>();
     }

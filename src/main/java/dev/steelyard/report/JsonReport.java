@@ -178,6 +178,7 @@ public final class JsonReport {
                     .put("schema", target.table().schema())
                     .put("table", target.table().name())
                     .put("mode", target.mode());
+            target.notes().forEach(entry.putArray("notes")::add);
             Task.Counter.ofWrites()
                     .forEach(counter ->
                             entry.put(counter.name().toLowerCase(Locale.ROOT), outcome.count(target.step(), counter)));

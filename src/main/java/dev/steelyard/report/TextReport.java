@@ -29,7 +29,11 @@ public final class TextReport {
         List<Outcome.Movement> estimates = plan.transfers().stream()
                 .map(transfer -> new Outcome.Movement(transfer, transfer.estimate()))
                 .toList();
-        return flow + ", under the " + plan.kind().label() + " plan\n\n" + steps + "\n" + transfers(estimates, "est. ");
+        String notes = plan.targets().stream()
+                .flatMap(target -> target.notes().stream().map(note -> target.step() + ": " + note + "\n"))
+                .collect(Collectors.joining());
+        return flow + ", under the " + plan.kind().label() + " plan\n\n" + steps + "\n" + transfers(estimates, "est. ")
+                + (notes.isEmpty() ? "" : "\n" + notes);
     }
 
     public static String run(String flow, Outcome outcome) {

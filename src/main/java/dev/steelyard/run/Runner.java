@@ -9,6 +9,7 @@ import dev.steelyard.plan.Task;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.RowSink;
+import dev.steelyard.site.Site;
 import dev.steelyard.site.SiteException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Executes the tasks of one plan, phase by phase. */
 public final class Runner {
+    private static final String STALE_SNAPSHOT = "40001";
+    private static final int MOST_BEGINNINGS = 20;
+
     private final Plan plan;
     private final Listener listener;
     private final Function<List<Field>, RowSink> output;
@@ -50,14 +54,18 @@ public final class Runner {
             return outcome();
         } catch (RunFailure failure) {
             undo(failure);
-            throw failure;
+            throw restore(failure);
         } finally {
             listener.finished();
         }
     }
 
     void execute(Task.Phase phase) {
-        plan.tasks(phase).forEach(this::execute);
+        if (phase == Task.Phase.BEGIN) {
+            begin();
+        } else {
+            plan.tasks(phase).forEach(this::execute);
+        }
     }
 
     void execute(Task task) {
@@ -65,14 +73,7 @@ public final class Runner {
         try {
             listener.started(task, done.size(), plan.tasks().size());
             if (task instanceof Task.Transfer transfer) {
-                Moved moved = transfer.to()
-                        .pull(
-                                task.site(),
-                                task.sql(),
-                                transfer.read(),
-                                transfer.table(),
-                                transfer.loaded(),
-                                listener::moved);
+                Moved moved = move(transfer);
                 transfers.add(new Outcome.Movement(transfer, moved));
                 count(transfer.tally(), moved.rows());
             } else if (task instanceof Task.Deliver deliver) {
@@ -95,6 +96,37 @@ public final class Runner {
         time = time.plusNanos(System.nanoTime() - started);
     }
 
+    private Moved move(Task.Transfer task) {
+        Site from = task.site();
+        return task.bulk()
+                ? task.to().pull(from, task.sql(), task.read(), task.table(), task.loaded(), listener::moved)
+                : task.to()
+                        .insert(
+                                task.table(),
+                                task.loaded(),
+                                sink -> from.read(task.sql(), task.read(), sink, listener::moved));
+    }
+
+    /** A site may refuse a snapshot that went stale while it waited for its turn. Nothing is lost by taking another. */
+    private void begin() {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                plan.tasks(Task.Phase.BEGIN).forEach(this::execute);
+                return;
+            } catch (RunFailure failure) {
+                if (attempt == MOST_BEGINNINGS
+                        || !STALE_SNAPSHOT.equals(failure.refusal().sqlState())) {
+                    throw failure;
+                }
+                sites(Task.Phase.BEGIN).forEach(site -> site.execute("rollback"));
+            }
+        }
+    }
+
+    private List<Site> sites(Task.Phase phase) {
+        return plan.tasks(phase).stream().map(Task::site).distinct().toList();
+    }
+
     Outcome outcome() {
         return new Outcome(plan, time, List.copyOf(transfers), Map.copyOf(tallies));
     }
@@ -103,6 +135,22 @@ public final class Runner {
         if (tally != null) {
             tallies.merge(tally, rows, Long::sum);
         }
+    }
+
+    /** DDL would commit the rows, so they are rolled back first. What cannot be restored now stays in the journal. */
+    private RunFailure restore(RunFailure failure) {
+        List<String> findings = new ArrayList<>();
+        for (Site site : sites(Task.Phase.RESTORE)) {
+            try {
+                site.execute("rollback");
+                site.repair();
+                site.execute("commit");
+            } catch (SiteException e) {
+                findings.add("Some constraints or indexes in " + site.name()
+                        + " are still lifted, and the next run that writes there will restore them: " + e.getMessage());
+            }
+        }
+        return failure.with(findings);
     }
 
     /** Closing the sites would roll back too, but what cannot roll back must be removed after that, not before. */

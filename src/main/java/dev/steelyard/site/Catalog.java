@@ -1,10 +1,13 @@
 package dev.steelyard.site;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Definition;
+import dev.steelyard.catalog.PartitionKey;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import java.util.List;
+import java.util.Optional;
 
 /** What a database says about its tables. Nothing here scans one, and nothing needs more than SELECT. */
 public interface Catalog {
@@ -20,6 +23,16 @@ public interface Catalog {
 
     /** What a table, named as {@link #table} names it, demands of its rows. */
     Rules rules(TableName name);
+
+    /** The constraints and indexes of a table, named as {@link #table} names it. */
+    default List<Definition> definitions(TableName name) {
+        return List.of();
+    }
+
+    /** Absent for a table without partitions. */
+    default Optional<PartitionKey> partitionKey(Table table) {
+        return Optional.empty();
+    }
 
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);

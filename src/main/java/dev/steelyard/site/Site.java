@@ -33,11 +33,24 @@ public interface Site extends AutoCloseable {
     /** Bulk-loads the columns that the fields name with the rows that the source gives to the sink. */
     Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source);
 
+    /** The same, as batched INSERTs even where there is a quicker way. */
+    default Moved insert(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
+        return load(table, fields, source);
+    }
+
     /** Loads the rows of a query at another site. A site that knows a quicker way from its own kind overrides this. */
     default Moved pull(
             Site from, String query, List<Field> read, TableName table, List<Field> loaded, Progress progress) {
         return load(table, loaded, sink -> from.read(query, read, sink, progress));
     }
+
+    /** Whether another site is a second connection to this database, whose locks can block this one. */
+    default boolean sharesDatabaseWith(Site other) {
+        return false;
+    }
+
+    /** Restores the definitions that a killed run has left in the {@link Journal}. */
+    default void repair() {}
 
     /** Stops the running statement, from another thread. */
     void cancel();

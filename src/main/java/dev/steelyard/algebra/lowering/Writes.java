@@ -92,13 +92,8 @@ final class Writes {
                 context.each(write.partitioning().replaceBy(), feed::filled),
                 change.map(this::carryChange).orElse(null),
                 feed.carryOrder(written.latestBy()));
-        if (write.mode() == Write.Mode.REPLACE_PARTITIONS
-                && matching.replaceBy().isEmpty()) {
-            throw new Misuse(
-                    Code.MISSING_KEY,
-                    "needs replace_by, since " + table.name() + " has no partitions",
-                    "add replace_by: [column, ...]");
-        }
+        PartitionSettings partitions = new PartitionSettings(site, table, feed.columns());
+        partitions.check(write);
         Rejection rejection = context.rejection();
         List<Integer> passed = rejection.isTolerated() && context.isRead() ? feed.carryAll() : List.of();
         Text where = write.where();
@@ -119,7 +114,9 @@ final class Writes {
                 write,
                 matching,
                 where == null ? null : where(where),
-                dropBelow == null ? null : inTarget(context, site, dropBelow, context.constant(dropBelow)),
+                dropBelow == null
+                        ? null
+                        : inTarget(context, site, dropBelow, partitions.bound(context.constant(dropBelow))),
                 context.statements(write.beforeSql(), site),
                 context.statements(write.afterSql(), site),
                 rejection,

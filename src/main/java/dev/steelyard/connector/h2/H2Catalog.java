@@ -1,6 +1,7 @@
 package dev.steelyard.connector.h2;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
@@ -123,6 +124,11 @@ final class H2Catalog implements Catalog {
                 dialect,
                 name,
                 foreignKeys(connection -> connection.getMetaData().getImportedKeys(null, name.schema(), name.name())));
+    }
+
+    @Override
+    public List<Definition> definitions(TableName name) {
+        return H2Definitions.read(session, name, mayCreateIn(String.valueOf(name.schema())));
     }
 
     @Override

@@ -22,6 +22,7 @@ final class H2Faults implements Faults {
             ErrorCode.OBJECT_CLOSED,
             ErrorCode.LOCK_TIMEOUT_1,
             ErrorCode.DEADLOCK_1,
+            ErrorCode.ROW_NOT_FOUND_IN_PRIMARY_INDEX, // Two sessions made the same GRANT at once.
             ErrorCode.CONCURRENT_UPDATE_1);
 
     private record Rewording(Pattern original, String plain) {

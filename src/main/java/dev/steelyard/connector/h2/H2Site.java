@@ -11,11 +11,9 @@ import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
 import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +32,12 @@ final class H2Site extends JdbcSite {
 
     @Override
     public Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
-        String sql = "insert into " + spelled(table) + " (" + columnList(fields) + ") values ("
-                + String.join(", ", Collections.nCopies(fields.size(), "?")) + ")";
-        return session.run(connection -> {
-            try (PreparedStatement insert = session.watch(connection.prepareStatement(sql))) {
-                InsertSink sink = new InsertSink(session, fields, insert);
-                Moved moved = source.apply(sink);
-                sink.flush();
-                return moved;
-            }
-        });
+        return inBatches(table, fields, source, insert -> new H2InsertSink(session, fields, insert));
+    }
+
+    @Override
+    public void repair() {
+        H2Repair.run(session, dialect(), catalog());
     }
 
     private ValueReader reader(Field field) {

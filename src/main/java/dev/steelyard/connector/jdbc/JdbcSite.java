@@ -6,8 +6,12 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Catalog;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
+import dev.steelyard.site.RowSink;
 import dev.steelyard.site.Site;
+import java.sql.PreparedStatement;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A site on one JDBC connection. A subclass adds the transport. */
@@ -66,6 +70,23 @@ public abstract class JdbcSite implements Site {
     @Override
     public void close() {
         session.close();
+    }
+
+    protected final Moved inBatches(
+            TableName table,
+            List<Field> fields,
+            Function<RowSink, Moved> source,
+            Function<PreparedStatement, InsertSink> binder) {
+        String sql = "insert into " + spelled(table) + " (" + columnList(fields) + ") values ("
+                + String.join(", ", Collections.nCopies(fields.size(), "?")) + ")";
+        return session.run(connection -> {
+            try (PreparedStatement insert = session.watch(connection.prepareStatement(sql))) {
+                InsertSink sink = binder.apply(insert);
+                Moved moved = source.apply(sink);
+                sink.flush();
+                return moved;
+            }
+        });
     }
 
     protected final String spelled(TableName table) {

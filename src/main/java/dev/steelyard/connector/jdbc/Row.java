@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A row of a catalog query, by the lower-case labels of its columns. A NULL is read as empty, zero or false. */
 public final class Row {
@@ -27,6 +28,10 @@ public final class Row {
 
     public String text(String label) {
         return values.getOrDefault(label, "").toString();
+    }
+
+    public @Nullable String textOrNull(String label) {
+        return values.containsKey(label) ? text(label) : null;
     }
 
     public List<String> texts(String label) {

@@ -1,7 +1,9 @@
 package dev.steelyard.connector.postgresql;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.PartitionKey;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
@@ -11,6 +13,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Catalog;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -68,10 +71,12 @@ final class PostgresCatalog implements Catalog {
             """;
 
     private final Session session;
+    private final Dialect dialect;
     private final PostgresColumns columns;
 
     PostgresCatalog(Session session, Dialect dialect) {
         this.session = session;
+        this.dialect = dialect;
         this.columns = new PostgresColumns(session, dialect);
     }
 
@@ -119,6 +124,16 @@ final class PostgresCatalog implements Catalog {
     @Override
     public Rules rules(TableName name) {
         return PostgresRules.read(session, name, id(name));
+    }
+
+    @Override
+    public List<Definition> definitions(TableName name) {
+        return PostgresDefinitions.read(session, dialect, id(name));
+    }
+
+    @Override
+    public Optional<PartitionKey> partitionKey(Table table) {
+        return PostgresDefinitions.partitionKey(session, table, id(table.name()));
     }
 
     @Override

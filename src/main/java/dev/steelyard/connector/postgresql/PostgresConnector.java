@@ -50,8 +50,9 @@ public final class PostgresConnector implements Connector {
         return session.open(dialect, address.initStatements(), exact -> {
             List<String> facts =
                     new ArrayList<>(session.query(WHERE_AM_I).get(0).texts("facts"));
+            List<String> database = List.copyOf(facts.subList(0, 2));
             facts.addAll(url.settings());
-            return new PostgresSite(session, exact, Identity.of(exact, facts, address.initStatements()));
+            return new PostgresSite(session, exact, Identity.of(exact, facts, address.initStatements()), database);
         });
     }
 }

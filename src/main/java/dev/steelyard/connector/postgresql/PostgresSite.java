@@ -22,9 +22,11 @@ import org.postgresql.copy.CopyOut;
 /** Moves rows with binary COPY, and leaves the connection usable however one ends. */
 final class PostgresSite extends JdbcSite {
     private final PGConnection connection;
+    private final List<String> database;
 
-    PostgresSite(Session session, Dialect dialect, String identity) {
+    PostgresSite(Session session, Dialect dialect, String identity, List<String> database) {
         super(session, dialect, identity, new PostgresCatalog(session, dialect));
+        this.database = database;
         this.connection = session.run(open -> open.unwrap(PGConnection.class));
     }
 
@@ -38,6 +40,16 @@ final class PostgresSite extends JdbcSite {
     @Override
     public Moved load(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
         return copyIn(table, fields, buffer -> source.apply(new CopyEncoder(session, fields, buffer)));
+    }
+
+    @Override
+    public Moved insert(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
+        return inBatches(table, fields, source, insert -> new PostgresInsertSink(session, fields, insert));
+    }
+
+    @Override
+    public boolean sharesDatabaseWith(Site other) {
+        return other != this && other instanceof PostgresSite peer && peer.database.equals(database);
     }
 
     @Override

@@ -1,10 +1,8 @@
-package dev.steelyard.connector.h2;
+package dev.steelyard.connector.jdbc;
 
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
-import dev.steelyard.connector.jdbc.FieldSink;
-import dev.steelyard.connector.jdbc.Session;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +18,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Binds rows to an INSERT, and runs it in batches. */
-final class InsertSink extends FieldSink {
+public abstract class InsertSink extends FieldSink {
     private static final int BATCH_ROWS = 1024;
     private static final int BATCH_BYTES = 4 << 20;
     private static final long MICROSECONDS_PER_DAY = 86_400_000_000L;
@@ -29,10 +27,15 @@ final class InsertSink extends FieldSink {
     private int rows;
     private long bytes;
 
-    InsertSink(Session session, List<Field> fields, PreparedStatement insert) {
+    protected InsertSink(Session session, List<Field> fields, PreparedStatement insert) {
         super(session, fields);
         this.insert = insert;
     }
+
+    /** What to bind for an infinite date or timestamp, or for the time 24:00:00. */
+    protected abstract Object extreme(DataType type, boolean late);
+
+    protected abstract Object array(String text);
 
     @Override
     public void putNull() {
@@ -43,11 +46,10 @@ final class InsertSink extends FieldSink {
     @Override
     public void putLong(long value) {
         DataType type = next();
-        if (type.kind().hasDate() && (value == Long.MAX_VALUE || value == Long.MIN_VALUE)) {
-            throw refusal("holds an infinite " + type + ", which H2 cannot store");
-        }
-        if (type.kind() == Kind.TIME && value == MICROSECONDS_PER_DAY) {
-            throw refusal("holds the time 24:00:00, which H2 cannot store");
+        if ((type.kind().hasDate() && (value == Long.MAX_VALUE || value == Long.MIN_VALUE))
+                || (type.kind() == Kind.TIME && value == MICROSECONDS_PER_DAY)) {
+            bind(extreme(type, value > 0));
+            return;
         }
         bind(
                 switch (type.kind()) {
@@ -80,11 +82,7 @@ final class InsertSink extends FieldSink {
                 switch (next().kind()) {
                     case BYTES -> Arrays.copyOfRange(value, offset, offset + length);
                     case UUID -> uuid(ByteBuffer.wrap(value, offset, length));
-                    case ARRAY ->
-                        ArrayText.parse(new String(value, offset, length, StandardCharsets.UTF_8))
-                                .orElseThrow(() -> refusal(
-                                        "holds an array that H2 cannot store: it must have one dimension, from 1"))
-                                .toArray();
+                    case ARRAY -> array(new String(value, offset, length, StandardCharsets.UTF_8));
                     default -> new String(value, offset, length, StandardCharsets.UTF_8);
                 });
     }

@@ -1,0 +1,1 @@
+alter table {target} drop constraint if exists {name};

@@ -1,0 +1,8 @@
+-- The range that partition_every gives to {value}: its period, less what other partitions cover. NULL if it needs none.
+(select gap
+  from unnest(
+    tstzmultirange(tstzrange(date_trunc({period}, {value}), date_trunc({period}, {value}) + ('1 ' || {period})::interval))
+    - (select coalesce(range_agg(tstzrange(low::timestamptz, high::timestamptz)), tstzmultirange()) from (
+{ranges}
+    ) taken)) gap
+  where gap @> {value});
