@@ -1,12 +1,19 @@
 package dev.steelyard;
 
+import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Variable;
 import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.lowering.Answers;
+import dev.steelyard.algebra.lowering.Inquiry;
 import dev.steelyard.algebra.lowering.Lowering;
+import dev.steelyard.algebra.lowering.MarkStore;
 import dev.steelyard.algebra.lowering.Parameters;
+import dev.steelyard.algebra.lowering.Surroundings;
+import dev.steelyard.algebra.lowering.Variables;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.connector.duckdb.Engine;
@@ -25,6 +32,7 @@ import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Planner;
 import dev.steelyard.plan.Script;
 import dev.steelyard.plan.Settings;
+import dev.steelyard.plan.StateTables;
 import dev.steelyard.rewrite.Rewriter;
 import dev.steelyard.run.Comparer;
 import dev.steelyard.run.Comparison;
@@ -84,17 +92,19 @@ public final class Steelyard implements AutoCloseable {
 
     /** The plan that {@link #run} would execute. Making it finds every mistake that can be found without running. */
     public Plan plan() {
-        return plan(lowering(forThisRun()).whole(), chosen(), runTag, Settings.Purpose.RUN);
+        return plan(lowering().whole(), chosen(), runTag, Settings.Purpose.RUN);
     }
 
     /** A script may run on any day, so its clock is the database's, and its staging tables have the same names each time. */
     public Script compile() {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
-        Plan plan = plan(lowering(forThisRun()).whole(), chosen(), tag, Settings.Purpose.RUN);
+        Plan plan = plan(lowering().whole(), chosen(), tag, Settings.Purpose.RUN);
         if (plan.isWithinOneDatabase()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
-            plan = plan(lowering(constants(runId, clock)).whole(), chosen(), tag, Settings.Purpose.RUN);
+            Variables variables = new Variables(plan.sites().get(0), new Answers(engine));
+            Graph graph = lowering(runId, clock, variables).whole();
+            plan = plan(graph, chosen(), tag, Settings.Purpose.RUN, variables.all());
         }
         return Script.of(flow.name(), plan, sites::opening);
     }
@@ -140,19 +150,27 @@ public final class Steelyard implements AutoCloseable {
 
     /** Gives a step's rows to a sink: those of the last step if none is named, and all of them if the limit is 0. */
     public void preview(@Nullable String stepId, long limit, Function<List<Field>, RowSink> sink) {
-        List<String> ids = flow.steps().stream().map(Step::id).toList();
-        String wanted = Objects.requireNonNullElse(stepId, ids.get(ids.size() - 1));
+        List<String> ids =
+                flow.steps().stream().filter(Step::givesRows).map(Step::id).toList();
+        String wanted = Objects.requireNonNullElse(
+                stepId, Iterables.getLast(ids, flow.steps().get(0).id()));
         String id = ids.contains(wanted) ? wanted : wanted.replaceFirst("\\.rejects$", "");
         if (!ids.contains(id)) {
             throw new InvalidFlowException(
                     Span.COMMAND_LINE,
                     Code.UNKNOWN_STEP,
-                    "--step names \"" + id + "\", which the flow does not have",
+                    "--step names \"" + id + "\", which "
+                            + (flow.step(id).isPresent() ? "gives no rows" : "the flow does not have"),
                     Hints.choose(id, ids, "steps"));
         }
-        Graph graph = lowering(forThisRun())
-                .upTo(new Step.Input(id, id.equals(wanted) ? null : "rejects", Span.COMMAND_LINE), limit);
+        Graph graph =
+                lowering().upTo(new Step.Input(id, id.equals(wanted) ? null : "rejects", Span.COMMAND_LINE), limit);
         new Runner(plan(graph, chosen(), runTag, Settings.Purpose.REHEARSE), Listener.NONE, sink).run();
+    }
+
+    /** The marks of the flow's incremental reads. */
+    public State state() {
+        return new State(lowering().marks());
     }
 
     /** Stops the running statements, from another thread. */
@@ -169,7 +187,7 @@ public final class Steelyard implements AutoCloseable {
     }
 
     private Graph writing() {
-        Graph graph = lowering(forThisRun()).whole();
+        Graph graph = lowering().whole();
         if (graph.destinations().isEmpty()) {
             throw new InvalidFlowException(
                     flow.span(),
@@ -181,6 +199,10 @@ public final class Steelyard implements AutoCloseable {
     }
 
     private Plan plan(Graph graph, PlanKind kind, String tag, Settings.Purpose purpose) {
+        return plan(graph, kind, tag, purpose, List.of());
+    }
+
+    private Plan plan(Graph graph, PlanKind kind, String tag, Settings.Purpose purpose, List<Variable> variables) {
         Set<Site> written = new LinkedHashSet<>(graph.destinations());
         // A preview connects to the targets only if it may have to work there.
         if (kind == PlanKind.TARGET
@@ -196,22 +218,22 @@ public final class Steelyard implements AutoCloseable {
         if (request.strict() && !placement.compromises().isEmpty()) {
             throw new InvalidFlowException(placement.compromises());
         }
-        return Planner.plan(placement, new Settings(tag, purpose, stagingSchemas));
+        return Planner.plan(placement, new Settings(tag, purpose, stagingSchemas), variables);
     }
 
     private PlanKind chosen() {
         return Objects.requireNonNullElse(request.plan(), flow.optimize().plan());
     }
 
-    private Constants forThisRun() {
-        return constants(Literals.text(runId()), Literals.instant(now));
+    private Lowering lowering() {
+        return lowering(Literals.text(runId()), Literals.instant(now), new Answers(engine));
     }
 
-    private Constants constants(RexNode runId, RexNode clock) {
-        return Parameters.bind(flow, request.parameters(), runId, clock, diagnostics);
-    }
-
-    private Lowering lowering(Constants constants) {
-        return new Lowering(flow, constants, sites, diagnostics);
+    private Lowering lowering(RexNode runId, RexNode clock, Inquiry inquiry) {
+        MarkStore marks = key ->
+                StateTables.find(key, sites.stagingSchemas(List.of(key.site())).get(key.site()));
+        Surroundings surroundings = new Surroundings(sites, marks, inquiry);
+        Constants constants = Parameters.bind(flow, request.parameters(), runId, clock, surroundings, diagnostics);
+        return new Lowering(flow, constants, surroundings, diagnostics);
     }
 }

@@ -18,6 +18,17 @@ public interface Effect {
         return Optional.empty();
     }
 
+    /** When an effect with a destination happens. */
+    enum Turn {
+        BEFORE_WRITES,
+        IN_FILE_ORDER,
+        AFTER_WRITES
+    }
+
+    default Turn turn() {
+        return Turn.IN_FILE_ORDER;
+    }
+
     /** Whether a read could give other rows after this than before it. */
     default boolean mayChange(Scan scan) {
         return false;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steelyard.site.Site;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -48,9 +49,10 @@ public final class Graph {
                 .toList();
     }
 
-    /** The sites that are written, in the order of their first writes. */
+    /** The sites that are written, in the order of their first writes. Getting a source ready does not count as one. */
     public List<Site> destinations() {
         return effects.stream()
+                .sorted(Comparator.comparing(effect -> effect.turn() == Effect.Turn.BEFORE_WRITES))
                 .flatMap(effect -> effect.destination().stream())
                 .distinct()
                 .toList();

@@ -53,6 +53,13 @@ public final class Nodes {
                 step, new Scan(source, step.needs().stream().map(Text::value).toList()), List.of());
     }
 
+    /** A read that must also see the effect of its own step. */
+    public static Node preparedScan(Step step, Source source) {
+        List<String> after = Stream.concat(step.needs().stream().map(Text::value), Stream.of(step.id()))
+                .toList();
+        return new Node(step, new Scan(source, after), List.of());
+    }
+
     /** The rows that a step's effect gives at its site. */
     public static Node result(Step step, Site site, List<Field> fields) {
         List<String> names = unique(fields.stream().map(Field::name).toList());

@@ -18,7 +18,7 @@ public final class Rounds {
         this.effects = effects;
         for (int index = 0; index < effects.size(); index++) {
             if (effects.get(index).destination().isPresent()) {
-                afterStep.put(effects.get(index).step().id(), index + 1);
+                afterStep.putIfAbsent(effects.get(index).step().id(), index + 1);
             }
         }
     }

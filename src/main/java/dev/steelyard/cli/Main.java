@@ -31,6 +31,7 @@ import picocli.CommandLine.Spec;
             RunCommand.class,
             CompareCommand.class,
             PreviewCommand.class,
+            StateCommand.class,
             WarmUpCommand.class
         },
         exitCodeListHeading = "%nExit status:%n",

@@ -1,5 +1,6 @@
 package dev.steelyard.dialect;
 
+import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,9 +48,19 @@ public final class SqlText {
         int start = -1;
         int end = 0;
         int depth = 0;
+        // The body of a function in standard SQL runs from BEGIN ATOMIC to its END, and a CASE in it has an END too.
+        int blocks = 0;
+        String previous = "";
         for (Token token : tokens(sql)) {
-            depth += token.text().equals("(") ? 1 : token.text().equals(")") ? -1 : 0;
-            if (!token.text().equals(";") || depth > 0) {
+            String word = Ascii.toLowerCase(token.text());
+            depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
+            if (blocks > 0 && !previous.equals(".") && !previous.equals("as")) {
+                blocks += word.equals("case") ? 1 : word.equals("end") ? -1 : 0;
+            } else if (previous.equals("begin") && word.equals("atomic")) {
+                blocks++;
+            }
+            previous = word;
+            if (!word.equals(";") || depth > 0 || blocks > 0) {
                 start = start < 0 ? token.start() : start;
                 end = token.end();
             } else if (start >= 0) {

@@ -10,9 +10,11 @@ final class EndpointReader {
     static final Words FILE = Words.of()
             .andLater("file", "format", "header", "widths", "delimiter")
             .andLater("decimal_mark", "date_format", "encoding", "skip_lines");
-    private static final Words READ = Words.of("connection", "table", "query", "columns")
-            .andLater("parallel", "sorted_by", "incremental", "before_sql", "after_sql", "topic", "batch_size")
+    private static final Words READ = Words.of(
+                    "connection", "table", "query", "columns", "incremental", "before_sql", "after_sql")
+            .andLater("parallel", "sorted_by", "topic", "batch_size")
             .and(FILE);
+    private static final Words EXECUTE = Words.of("connection", "sql");
     private static final Words VALUES = Words.of("columns", "rows");
 
     private EndpointReader() {}
@@ -24,7 +26,17 @@ final class EndpointReader {
                 mentions.connection(settings.get("connection")),
                 settings.textOrNull("table"),
                 settings.textOrNull("query"),
-                settings.find("columns").map(ColumnLists::types).orElse(List.of()));
+                settings.find("columns").map(ColumnLists::types).orElse(List.of()),
+                settings.find("incremental").map(Incremental::read).orElse(null),
+                settings.textOrNull("before_sql"),
+                settings.textOrNull("after_sql"));
+    }
+
+    static Operation execute(Value body, Mentions mentions) {
+        Settings settings = body.settings(EXECUTE);
+        return new Operation.Execute(
+                mentions.connection(settings.get("connection")),
+                settings.get("sql").text());
     }
 
     static Operation values(Value body) {

@@ -2,10 +2,12 @@ package dev.steelyard.flow;
 
 import dev.steelyard.diagnostic.Span;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -55,5 +57,21 @@ public record Flow(
                 .map(Step::operation)
                 .filter(Write.class::isInstance)
                 .map(Write.class::cast);
+    }
+
+    /** The steps that a step's rows reach, in the file's order. */
+    public List<Step> downstream(Step origin) {
+        Set<String> reached = new HashSet<>(Set.of(origin.id()));
+        // A step may read one further down the file, so one pass may not find them all.
+        for (int known = 0; known < reached.size(); ) {
+            known = reached.size();
+            for (Step step : steps) {
+                if (step.inputs().stream().anyMatch(input -> reached.contains(input.step()))) {
+                    reached.add(step.id());
+                }
+            }
+        }
+        reached.remove(origin.id());
+        return steps.stream().filter(step -> reached.contains(step.id())).toList();
     }
 }

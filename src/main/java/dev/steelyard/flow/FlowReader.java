@@ -44,10 +44,10 @@ public final class FlowReader {
                 .map(value -> value.text().value())
                 .filter(given -> !given.isEmpty())
                 .orElse(MoreFiles.getNameWithoutExtension(file));
-        List<Parameter> parameters = section(settings, "params")
-                .map(params -> ParameterReader.read(params, diagnostics))
-                .orElse(List.of());
         Connections connections = connections(file, connectionsFile, settings, diagnostics);
+        List<Parameter> parameters = section(settings, "params")
+                .map(params -> ParameterReader.read(params, connections, diagnostics))
+                .orElse(List.of());
         List<Step> steps = StepReader.read(stepItems(settings.get("steps")), connections, diagnostics);
         Optimize optimize = section(settings, "optimize")
                 .map(value -> OptimizeReader.read(value.in(Scope.of("optimize", diagnostics)), steps, connections))

@@ -19,6 +19,7 @@ public sealed interface Operation
                 Operation.Union,
                 Operation.Check,
                 Operation.Diff,
+                Operation.Execute,
                 Operation.Broken,
                 Dimension,
                 Lookup,
@@ -35,8 +36,17 @@ public sealed interface Operation
 
     /** Has a table, which may hold {@code ${parameter}}, or a query. The columns override types. */
     record Read(
-            Text connection, @Nullable Text table, @Nullable Text query, List<Assignment> columns)
+            Text connection,
+            @Nullable Text table,
+            @Nullable Text query,
+            List<Assignment> columns,
+            @Nullable Incremental incremental,
+            @Nullable Text beforeSql,
+            @Nullable Text afterSql)
             implements Operation {}
+
+    /** Statements in the database's own SQL. */
+    record Execute(Text connection, Text sql) implements Operation {}
 
     /** Each row has one cell for each column, and an empty cell is NULL. */
     record Values(List<Assignment> columns, List<List<Optional<Text>>> rows) implements Operation {}

@@ -35,12 +35,13 @@ final class Operations {
             new Form("diff", Feed.STREAM, NO_OUTPUTS, CombinationReader::diff),
             new Form("check", Feed.STREAM, REJECTS, (body, mentions) -> TransformReader.check(body, false)),
             transform("warn", body -> TransformReader.check(body, true)),
+            new Form("execute", Feed.NONE, NO_OUTPUTS, EndpointReader::execute),
             new Form("write", Feed.STREAM, REJECTS, TargetReader::write),
             new Form("dimension", Feed.STREAM, REJECTS, TargetReader::dimension));
 
     static final Words KEYS = new Words(FORMS.stream().map(Form::key).toList(), List.of())
             .andLater("series", "rank", "route", "unpivot", "pivot", "unnest", "sequence")
-            .andLater("sql", "use", "execute");
+            .andLater("sql", "use");
 
     private Operations() {}
 

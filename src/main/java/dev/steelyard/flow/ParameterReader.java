@@ -7,18 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads {@code params}. */
 final class ParameterReader {
     static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
-    private static final Words KEYS =
-            Words.of("type", "default", "description").andLater("value", "connection", "query");
+    private static final Words KEYS = Words.of("type", "default", "description", "value", "connection", "query");
     private static final Set<String> BUILT_IN = Set.of("run_id", "flow_name");
 
     private ParameterReader() {}
 
-    static List<Parameter> read(Value params, Diagnostics diagnostics) {
+    static List<Parameter> read(Value params, Connections connections, Diagnostics diagnostics) {
         List<Parameter> parameters = new ArrayList<>();
         for (Value.Entry entry : params.entries("{since: {type: date, default: 2024-01-01}}")) {
             Text name = entry.key();
@@ -36,24 +36,44 @@ final class ParameterReader {
                         "has a name that an expression cannot use",
                         "use letters, digits and underscores, and do not start with a digit");
             } else {
-                parameters.add(parameter(name, entry.value().in(scope)));
+                parameters.add(parameter(name, entry.value().in(scope), new Mentions(connections)));
             }
         }
         return parameters;
     }
 
-    private static Parameter parameter(Text name, Value declaration) {
-        Text type;
-        Text defaultValue = null;
-        if (declaration.isMapping()) {
-            Settings settings = declaration.settings(KEYS);
-            type = settings.get("type").text();
-            defaultValue = settings.find("default").map(Value::literal).orElse(null);
-        } else {
-            type = declaration.called("its type").text();
-        }
+    private static Parameter parameter(Text name, Value declaration, Mentions mentions) {
+        Parameter parameter = declaration.isMapping()
+                ? declared(name, declaration.settings(KEYS), mentions)
+                : new Parameter(
+                        name.value(),
+                        name.span(),
+                        declaration.called("its type").text(),
+                        null,
+                        null,
+                        null);
         return declaration.scope().isBroken()
-                ? new Parameter(name.value(), name.span(), null, null)
-                : new Parameter(name.value(), name.span(), type, defaultValue);
+                ? new Parameter(name.value(), name.span(), null, null, null, null)
+                : parameter;
+    }
+
+    private static Parameter declared(Text name, Settings settings, Mentions mentions) {
+        List<String> origins =
+                Stream.of("default", "value", "query").filter(settings::has).toList();
+        origins.stream()
+                .skip(1)
+                .forEach(
+                        key -> settings.forbid(key, "together with \"" + origins.get(0) + "\"", "keep one of the two"));
+        return new Parameter(
+                name.value(),
+                name.span(),
+                settings.get("type").text(),
+                settings.find("default").map(Value::literal).orElse(null),
+                settings.textOrNull("value"),
+                settings.has("query") || settings.has("connection")
+                        ? new Parameter.Query(
+                                mentions.connection(settings.get("connection")),
+                                settings.get("query").text())
+                        : null);
     }
 }

@@ -27,6 +27,11 @@ public record Step(
         inputs = List.copyOf(inputs);
     }
 
+    /** The stream passes by a step that gives none. */
+    public boolean givesRows() {
+        return !kind.equals("execute");
+    }
+
     /** An output of a step that exists. Its main output has no name. */
     public record Input(String step, @Nullable String output, Span span) {}
 }

@@ -24,7 +24,7 @@ final class Wiring {
         Draft above = null;
         for (Draft draft : drafts) {
             inputs.put(draft.step().id(), wiring.inputs(draft, above));
-            above = draft;
+            above = draft.step().givesRows() ? draft : above;
         }
         for (List<String> cycle : Cycles.find(inputs)) {
             wiring.report(cycle);
@@ -58,7 +58,17 @@ final class Wiring {
 
     private Optional<Step.Input> resolve(Text reference, Draft reader) {
         String written = reference.value();
-        if (drafts.containsKey(written)) {
+        Draft named = drafts.get(written);
+        if (named != null && !named.step().givesRows()) {
+            reader.scope()
+                    .fail(
+                            reference.span(),
+                            Code.UNKNOWN_STEP,
+                            "reads \"" + written + "\", which gives no rows",
+                            "to see what it did, read the table with needs: " + written);
+            return Optional.empty();
+        }
+        if (named != null) {
             return Optional.of(new Step.Input(written, null, reference.span()));
         }
         int dot = written.indexOf('.');

@@ -5,13 +5,18 @@ import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Load;
+import dev.steelyard.algebra.MarkAdvance;
+import dev.steelyard.algebra.Statements;
+import dev.steelyard.algebra.Variable;
 import dev.steelyard.place.Placement;
+import java.util.List;
 
 /** Turns a placement into tasks. */
 public final class Planner {
     private Planner() {}
 
-    public static Plan plan(Placement placement, Settings settings) {
+    /** Only a script has variables. */
+    public static Plan plan(Placement placement, Settings settings, List<Variable> variables) {
         Graph graph = placement.graph();
         Agenda agenda = new Agenda();
         StagingArea area = new StagingArea(agenda, settings);
@@ -24,14 +29,24 @@ public final class Planner {
                 new Fragments(placement, agenda, area, shadows),
                 shadows,
                 new Workshop.Findings());
+        variables.forEach(variable -> set(agenda.staging(0), variable));
+        for (Effect effect : graph.effects()) {
+            if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {
+                new MarkPlanner(shop, advance).claim();
+            }
+        }
         for (int round = 0; round < graph.effects().size(); round++) {
             Effect effect = graph.effects().get(round);
             if (effect instanceof Load load) {
                 new LoadPlanner(new Target(shop, load, round), load).plan();
             } else if (effect instanceof DimensionLoad dimension) {
                 new DimensionPlanner(new Target(shop, dimension, round), dimension).plan();
-            } else {
+            } else if (effect.destination().isEmpty()) {
                 new CheckPlanner(shop, effect, round).plan();
+            } else if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {
+                new MarkPlanner(shop, advance).advance(round);
+            } else if (effect instanceof Statements statements && !settings.rehearsal()) {
+                run(agenda.effect(round), statements);
             }
         }
         Transactions transactions = new Transactions(placement, agenda, settings);
@@ -46,5 +61,21 @@ public final class Planner {
                 findings.changes,
                 findings.offenders,
                 graph.nodes().stream().anyMatch(Facts::isInexact));
+    }
+
+    private static void run(Agenda.Slot slot, Statements statements) {
+        String purpose = "run the " + statements.setting() + " of step "
+                + statements.step().id();
+        statements
+                .sql()
+                .forEach(sql -> slot.add(new Task.Statement(Task.Phase.WORK, statements.site(), purpose, sql, null)));
+    }
+
+    private static void set(Agenda.Slot slot, Variable variable) {
+        Holes holes = new Holes(variable.site())
+                .sql("number", String.valueOf(variable.number()))
+                .nested("query", variable.query())
+                .text("complaint", variable.subject() + " has a query that does not give one row");
+        slot.run("set-variable", holes, "read " + variable.subject());
     }
 }

@@ -27,6 +27,8 @@ final class Turns {
     }
 
     private static boolean exist(Site site, TableName table) {
-        return site.catalog().tables(String.valueOf(table.schema())).contains(site.dialect().fold(TABLE));
+        return site.catalog()
+                .tables(String.valueOf(table.schema()))
+                .contains(site.dialect().fold(TABLE));
     }
 }

@@ -16,7 +16,6 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
-import dev.steelyard.dialect.SqlText;
 import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Step;
@@ -34,9 +33,14 @@ record Context(
         Step step,
         List<Step.Input> uses,
         Constants constants,
-        Sites sites,
+        Surroundings surroundings,
         List<Effect> effects,
+        Leads leads,
         Diagnostics diagnostics) {
+    Sites sites() {
+        return surroundings.sites();
+    }
+
     String subject() {
         return "step \"" + step.id() + "\"";
     }
@@ -102,13 +106,7 @@ record Context(
 
     /** The statements of SQL in a database's own syntax, with their parameters filled in. */
     List<String> statements(@Nullable Text sql, Site site) {
-        return sql == null
-                ? List.of()
-                : at(
-                        sql.span(),
-                        () -> SqlText.statements(sql.value()).stream()
-                                .map(statement -> Parameters.inSql(statement, constants, site.dialect()))
-                                .toList());
+        return sql == null ? List.of() : at(sql.span(), () -> UsersSql.statements(sql.value(), constants, site));
     }
 
     /** Whether anything reads an output of the step. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Mark;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Scope;
@@ -30,18 +31,19 @@ import java.util.function.Supplier;
 public final class Lowering {
     private final Flow flow;
     private final Constants constants;
-    private final Sites sites;
+    private final Surroundings surroundings;
     private final Diagnostics diagnostics;
     private final Map<String, Step> steps = new HashMap<>();
     private final List<Step.Input> uses = new ArrayList<>();
     private final Map<String, Optional<Outputs>> lowered = new HashMap<>();
     private final List<Effect> effects = new ArrayList<>();
+    private final Leads leads = new Leads();
     private boolean writing = true;
 
-    public Lowering(Flow flow, Constants constants, Sites sites, Diagnostics diagnostics) {
+    public Lowering(Flow flow, Constants constants, Surroundings surroundings, Diagnostics diagnostics) {
         this.flow = flow;
         this.constants = constants;
-        this.sites = sites;
+        this.surroundings = surroundings;
         this.diagnostics = diagnostics;
         flow.steps().forEach(step -> steps.put(step.id(), step));
         flow.steps().forEach(step -> uses.addAll(step.inputs()));
@@ -76,8 +78,21 @@ public final class Lowering {
         return graph();
     }
 
+    /** The marks of the flow's incremental reads, found even if their values would stop a run. */
+    public List<Mark> marks() {
+        List<Mark> marks = new ArrayList<>();
+        for (Step step : flow.steps()) {
+            if (step.operation() instanceof Operation.Read read && read.incremental() != null) {
+                Context context = context(step);
+                context.part(step.span(), () -> marks.addAll(Marks.of(context, read, Reads.source(context, read))));
+            }
+        }
+        diagnostics.throwIfAny();
+        return marks;
+    }
+
     private Graph graph() {
-        List<Effect> ordered = Schedule.of(effects, flow, diagnostics);
+        List<Effect> ordered = Schedule.of(leads.applyTo(effects), flow, diagnostics);
         diagnostics.throwIfAny();
         return new Graph(ordered);
     }
@@ -124,6 +139,16 @@ public final class Lowering {
             outputs = writing ? attempt(context, () -> Writes.write(context, stream, write)) : Optional.empty();
             outputs = outputs.or(
                     () -> stream.filter(rows -> !context.rejection().read()).map(Outputs::of));
+        } else if (step.operation() instanceof Operation.Execute execute) {
+            context.part(
+                    step.span(),
+                    () -> UsersSql.run(
+                            context,
+                            context.sites().open(execute.connection().value()),
+                            "sql",
+                            execute.sql(),
+                            Effect.Turn.IN_FILE_ORDER));
+            outputs = Optional.empty();
         } else if (inputs.stream().allMatch(Optional::isPresent) && !(step.operation() instanceof Operation.Broken)) {
             outputs = attempt(
                     context,
@@ -142,7 +167,7 @@ public final class Lowering {
     }
 
     private Context context(Step step) {
-        return new Context(flow, step, uses, constants, sites, effects, diagnostics);
+        return new Context(flow, step, uses, constants, surroundings, effects, leads, diagnostics);
     }
 
     private Step step(String id) {

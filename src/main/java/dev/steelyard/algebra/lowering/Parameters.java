@@ -37,15 +37,27 @@ public final class Parameters {
     private Parameters() {}
 
     public static Constants bind(
-            Flow flow, Map<String, String> given, RexNode runId, RexNode now, Diagnostics diagnostics) {
+            Flow flow,
+            Map<String, String> given,
+            RexNode runId,
+            RexNode now,
+            Surroundings surroundings,
+            Diagnostics diagnostics) {
         Map<String, RexNode> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         Map<String, String> overrides = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         overrides.putAll(given);
+        values.put("run_id", runId);
+        values.put("flow_name", Literals.text(flow.name()));
+        // It grows as the parameters are bound, so each sees those before it.
+        Constants constants = new Constants(Collections.unmodifiableMap(values), now);
+        ComputedParameters computed = new ComputedParameters(flow, constants, surroundings);
         for (Parameter parameter : flow.parameters()) {
             String override = overrides.remove(parameter.name());
             values.put(
                     parameter.name(),
-                    diagnostics.attempt(() -> value(parameter, override)).orElseGet(Rex::broken));
+                    diagnostics
+                            .attempt(() -> value(parameter, override, computed))
+                            .orElseGet(Rex::broken));
         }
         overrides
                 .keySet()
@@ -53,10 +65,11 @@ public final class Parameters {
                         Span.COMMAND_LINE,
                         Code.UNKNOWN_PARAMETER,
                         "-p sets \"" + name + "\", which the flow does not declare",
-                        Hints.choose(name, values.keySet(), "parameters")));
-        values.put("run_id", runId);
-        values.put("flow_name", Literals.text(flow.name()));
-        return new Constants(Collections.unmodifiableMap(values), now);
+                        Hints.choose(
+                                name,
+                                flow.parameters().stream().map(Parameter::name).toList(),
+                                "parameters")));
+        return constants;
     }
 
     /** A table's name with each {@code ${name}} filled in. */
@@ -64,7 +77,9 @@ public final class Parameters {
         return PLACEHOLDER.matcher(name.value()).replaceAll(placeholder -> {
             if (!(constants.parameter(placeholder.group(1)) instanceof RexLiteral value) || value.isNull()) {
                 throw new Misuse(
-                        Code.BAD_VALUE, "uses " + placeholder.group() + " in a name, but it has no fixed text", null);
+                        Code.BAD_VALUE,
+                        "uses " + placeholder.group() + " in a name, but it has no fixed text",
+                        "it is NULL, or a script computes it only when it runs; give it a value with -p");
             }
             return Matcher.quoteReplacement(Literals.format(value));
         });
@@ -86,7 +101,7 @@ public final class Parameters {
         });
     }
 
-    private static RexNode value(Parameter parameter, @Nullable String override) {
+    private static RexNode value(Parameter parameter, @Nullable String override, ComputedParameters computed) {
         Text declared = parameter.type();
         if (declared == null) {
             throw InvalidFlowException.alreadyReported();
@@ -95,11 +110,12 @@ public final class Parameters {
         DataType type = TypeNames.parse(declared, subject);
         Text text = override != null ? new Text(override, Span.COMMAND_LINE) : parameter.defaultValue();
         if (text == null) {
-            throw new InvalidFlowException(
-                    parameter.span(),
-                    Code.MISSING_PARAMETER,
-                    subject + " has no value",
-                    "pass -p " + parameter.name() + "=VALUE, or give it a default");
+            return computed.value(parameter, type, subject)
+                    .orElseThrow(() -> new InvalidFlowException(
+                            parameter.span(),
+                            Code.MISSING_PARAMETER,
+                            subject + " has no value",
+                            "pass -p " + parameter.name() + "=VALUE, or give it a default"));
         }
         boolean isNull = override == null && Set.of("null", "~").contains(text.source());
         return isNull

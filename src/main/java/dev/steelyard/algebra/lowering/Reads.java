@@ -2,6 +2,7 @@ package dev.steelyard.algebra.lowering;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Source;
@@ -16,13 +17,11 @@ import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.diagnostic.InvalidFlowException;
-import dev.steelyard.dialect.SqlText;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
-import dev.steelyard.site.SiteException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +36,15 @@ final class Reads {
 
     static Node read(Context context, Operation.Read read) {
         context.each(context.step().needs(), id -> needed(context, id));
-        Node rows = typed(context, read);
+        Source source = source(context, read);
+        // A read that waits for no write must not see one, so its statements cannot come after any.
+        Effect.Turn turn = context.step().needs().isEmpty() ? Effect.Turn.BEFORE_WRITES : Effect.Turn.IN_FILE_ORDER;
+        UsersSql.run(context, source.site(), "before_sql", read.beforeSql(), turn);
+        Node scan = read.beforeSql() == null
+                ? Nodes.scan(context.step(), source)
+                : Nodes.preparedScan(context.step(), source);
+        Node rows = typed(context, read, read.incremental() == null ? scan : Increments.of(context, read, scan));
+        UsersSql.run(context, source.site(), "after_sql", read.afterSql(), Effect.Turn.AFTER_WRITES);
         // A scan cannot leave its site, so a read that stops pushdown needs a node that can.
         return context.flow().optimize().stopsAt(context.step())
                 ? Nodes.pick(context.step(), rows, rows.all().asList())
@@ -58,13 +65,15 @@ final class Reads {
                         Hints.choose(id.value(), writes.stream().map(Step::id).toList(), "steps that write")));
     }
 
-    private static Node typed(Context context, Operation.Read read) {
+    static Source source(Context context, Operation.Read read) {
         Site site = context.sites().open(read.connection().value());
         Text table = read.table();
-        Source source = table != null
+        return table != null
                 ? context.at(table.span(), () -> table(context, site, table))
                 : query(context, site, requireNonNull(read.query()));
-        Node scan = Nodes.scan(context.step(), source);
+    }
+
+    private static Node typed(Context context, Operation.Read read, Node scan) {
         if (read.columns().isEmpty()) {
             return scan;
         }
@@ -124,17 +133,9 @@ final class Reads {
 
     private static Source query(Context context, Site site, Text query) {
         return context.at(query.span(), () -> {
-            List<String> statements = SqlText.statements(query.value());
-            if (statements.size() != 1) {
-                throw new Misuse(
-                        Code.BAD_QUERY,
-                        "has " + statements.size() + " statements in its query",
-                        "a query is one SELECT");
-            }
-            String sql = Parameters.inSql(statements.get(0), context.constants(), site.dialect());
-            List<Column> columns = describe(site, sql);
+            UsersSql.Query described = UsersSql.query(query.value(), context.constants(), site);
             Set<String> names = new HashSet<>();
-            for (Column column : columns) {
+            for (Column column : described.columns()) {
                 if (!names.add(column.name())) {
                     throw new Misuse(
                             Code.DUPLICATE_NAME,
@@ -142,21 +143,7 @@ final class Reads {
                             "rename one with AS");
                 }
             }
-            return new Source.OfQuery(site, sql, columns);
+            return new Source.OfQuery(site, described.sql(), described.columns());
         });
-    }
-
-    private static List<Column> describe(Site site, String sql) {
-        try {
-            return site.catalog().describe(sql);
-        } catch (SiteException e) {
-            if (e.fault() == SiteException.Fault.PASSING) {
-                throw e;
-            }
-            throw new Misuse(
-                    Code.BAD_QUERY,
-                    "has a query that " + site.name() + " refuses: " + e.getMessage(),
-                    "a query is one SELECT in " + site.dialect().title() + "'s own SQL");
-        }
     }
 }

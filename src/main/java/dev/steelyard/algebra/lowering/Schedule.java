@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Rounds;
+import dev.steelyard.algebra.Statements;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.flow.Flow;
@@ -23,8 +24,9 @@ final class Schedule {
         flow.steps().forEach(step -> positions.put(step.id(), positions.size()));
         List<Effect> changes = effects.stream()
                 .filter(effect -> effect.destination().isPresent())
-                .sorted(Comparator.comparing(
-                        effect -> requireNonNull(positions.get(effect.step().id()))))
+                .sorted(Comparator.comparing(Effect::turn)
+                        .thenComparing(effect ->
+                                requireNonNull(positions.get(effect.step().id()))))
                 .toList();
         Rounds rounds = new Rounds(changes);
         Map<Integer, List<Effect>> checks = effects.stream()
@@ -35,7 +37,7 @@ final class Schedule {
         List<Effect> ordered = new ArrayList<>(checks.getOrDefault(0, List.of()));
         for (int index = 0; index < changes.size(); index++) {
             Effect change = changes.get(index);
-            if (rounds.of(change.input()) > index) {
+            if (!(change instanceof Statements) && rounds.of(change.input()) > index) {
                 diagnostics.add(
                         change.step().span(),
                         Code.CYCLE,

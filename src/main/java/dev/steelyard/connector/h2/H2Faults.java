@@ -52,7 +52,9 @@ final class H2Faults implements Faults {
 
     @Override
     public boolean isPassing(SQLException failure) {
-        return PASSING_CODES.contains(failure.getErrorCode()) && !(failure.getCause() instanceof UnknownHostException);
+        // A serialization failure that a statement signals itself has no code of H2's.
+        boolean passing = PASSING_CODES.contains(failure.getErrorCode()) || "40001".equals(failure.getSQLState());
+        return passing && !(failure.getCause() instanceof UnknownHostException);
     }
 
     @Override

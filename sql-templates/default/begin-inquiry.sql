@@ -1,0 +1,1 @@
+-- Keeps a parameter's query from changing anything, for databases that can.

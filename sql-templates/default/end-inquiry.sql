@@ -1,0 +1,1 @@
+-- Ends what begin-inquiry began.

@@ -1,0 +1,4 @@
+select cast({value} as {type})
+from (
+{query}
+) q (answer);

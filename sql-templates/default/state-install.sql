@@ -1,0 +1,2 @@
+-- Runs the {statements} that make the tables with these {names}.
+{statements};

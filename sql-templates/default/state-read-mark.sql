@@ -1,0 +1,1 @@
+select mark from {marks} where mark_id = {id};

@@ -1,0 +1,1 @@
+update {marks} set previous_mark = mark, mark = {mark}, run_id = null where mark_id = {id};

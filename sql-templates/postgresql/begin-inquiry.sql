@@ -1,0 +1,1 @@
+begin read only;

@@ -1,0 +1,89 @@
+package dev.steelyard.algebra.lowering;
+
+import dev.steelyard.algebra.Legality;
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Field;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.site.ObjectRows;
+import dev.steelyard.site.Site;
+import dev.steelyard.site.SiteException;
+import java.math.BigDecimal;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the databases and the engine at once, so that a plan holds plain literals. */
+public final class Answers implements Inquiry {
+    private final Site engine;
+
+    public Answers(Site engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public boolean isScripted() {
+        return false;
+    }
+
+    @Override
+    public RexNode answer(Site site, String query, DataType type, String subject) {
+        site.dialect().statements("begin-inquiry", Map.of()).forEach(site::execute);
+        try {
+            return fetch(site, query + "\nfetch first 2 rows only", type);
+        } finally {
+            site.dialect().statements("end-inquiry", Map.of()).forEach(site::execute);
+        }
+    }
+
+    @Override
+    public RexNode settle(RexNode constant) {
+        if (constant instanceof RexLiteral) {
+            return constant;
+        }
+        new Legality(engine.dialect()).refusal(constant).ifPresent(reason -> {
+            throw new Misuse(Code.NO_SITE, "cannot be computed: " + reason, null);
+        });
+        DataType type = Types.of(constant);
+        String value = new Speller(engine.dialect()).constant(constant).text();
+        return fetch(engine, "select cast(" + value + " as " + engine.dialect().typeName(type) + ")", type);
+    }
+
+    private static RexNode fetch(Site site, String query, DataType type) {
+        List<List<@Nullable Object>> rows;
+        try {
+            rows = ObjectRows.fetch(site, query, List.of(new Field("value", type)));
+        } catch (SiteException e) {
+            if (e.fault() == SiteException.Fault.PASSING) {
+                throw e;
+            }
+            throw new Misuse(Code.BAD_QUERY, "cannot be computed: " + e.getMessage(), "-p gives it a value instead");
+        }
+        if (rows.size() != 1) {
+            throw new Misuse(
+                    Code.BAD_QUERY,
+                    "has a query that gives " + (rows.isEmpty() ? "no row" : "more than one row"),
+                    "it must give one; an aggregate such as max always does");
+        }
+        Object value = rows.get(0).get(0);
+        return value == null ? Literals.nullOf(type) : Literals.parse(text(value), type);
+    }
+
+    private static String text(Object value) {
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof OffsetDateTime instant) {
+            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
+        }
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    }
+}
