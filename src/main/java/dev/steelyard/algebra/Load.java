@@ -62,7 +62,10 @@ public record Load(
 
     @Override
     public boolean mayChange(Scan scan) {
-        boolean hasUsersSql = !beforeSql.isEmpty() || !afterSql.isEmpty();
-        return hasUsersSql ? site.equals(scan.source().site()) : TableChange.super.mayChange(scan);
+        return hasUsersSql() ? site.equals(scan.source().site()) : TableChange.super.mayChange(scan);
+    }
+
+    public boolean hasUsersSql() {
+        return !beforeSql.isEmpty() || !afterSql.isEmpty();
     }
 }

@@ -2,6 +2,8 @@ package dev.steelyard.catalog;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,5 +37,20 @@ public record Rules(
             List<String> terms,
             @Nullable String where,
             List<String> columns,
-            boolean nullsCollide) {}
+            boolean nullsCollide) {
+        /** Whether it is over whole columns and all rows. */
+        public boolean isPlain() {
+            return where == null && terms.stream().noneMatch(term -> term.contains("("));
+        }
+    }
+
+    /** Whether any rule looks at the column. */
+    public boolean reads(String column) {
+        return Stream.of(
+                        checks.stream().map(Check::columns),
+                        uniques.stream().map(Unique::columns),
+                        foreignKeys.stream().map(ForeignKey::childColumns))
+                .flatMap(Function.identity())
+                .anyMatch(columns -> columns.contains(column));
+    }
 }

@@ -22,6 +22,8 @@ public enum Capability {
     LOCK_TABLE,
     /** Has a quicker way to take rows than batched INSERTs. */
     BULK_LOAD,
+    /** Reads rightly under a snapshot what the transaction has itself changed. */
+    REREAD_UNDER_SNAPSHOT,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES;
 

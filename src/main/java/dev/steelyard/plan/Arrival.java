@@ -58,6 +58,7 @@ final class Arrival {
         if (!lengths.isEmpty()) {
             list.put(tooLong, "case\n" + Layout.indent(String.join("\n", lengths)) + "\nend");
         }
+        target.change.passed().forEach(this::carry);
     }
 
     static boolean mayBeTooLong(DataType from, Column column) {

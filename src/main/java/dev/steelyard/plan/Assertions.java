@@ -39,7 +39,7 @@ final class Assertions {
                 .sql("shown", String.valueOf(KEYS_SHOWN))
                 .sql("allowed", allowed)
                 .nested("offenders", query);
-        holes.nested("message", holes.fill("offence").get(0));
+        holes.nested("message", holes.one("offence"));
         slot.run("assert", holes, "pass the check of step " + step.id());
     }
 }

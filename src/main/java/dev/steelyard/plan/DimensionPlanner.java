@@ -70,15 +70,7 @@ final class DimensionPlanner {
                         + target.of("h", requireNonNull(versions.validTo())) + " end";
         Holes holes = target.holes()
                 .sql("judged", judged)
-                .sql(
-                        "heads",
-                        target.seekable(
-                                "heads",
-                                ofBatch(
-                                        judged,
-                                        "row_number() over (" + members.inOrder("v", true) + ") as steelyard_position",
-                                        true),
-                                keyNames))
+                .sql("heads", target.seekable("heads", ofBatch(judged, true), keyNames))
                 .sql("same_key", Layout.conjunction(target.sameKey("h", "c", attributes.keys())))
                 .sql("surrogate", target.name(attributes.surrogate()))
                 .sql("version", version == null ? "0" : target.of("h", version))
@@ -90,37 +82,47 @@ final class DimensionPlanner {
                                         + target.differs("h", "c", attributes.history()))
                 .sql("accepted", "c." + triage.arrival.reason + " is null and c." + triage.speaks)
                 .sql("not_older", start);
-        return target.store("timely", holes.fill("dimension-timely").get(0), keyNames)
-                .name();
+        return target.store("timely", holes.one("dimension-timely"), keyNames).name();
     }
 
-    /** The versions of the keys in the batch, with more columns. */
-    private String ofBatch(String judged, String more, boolean firstOnly) {
+    /** The versions of the keys in the batch, each with its position in this order and the start of the next. */
+    private String ofBatch(String judged, boolean newestFirst) {
         List<String> conditions = new ArrayList<>(members.isKnown("v"));
         conditions.add(Target.exists(judged + " j", target.sameKey("v", "j", attributes.keys())));
-        String all = "select v.*, " + more + "\nfrom " + target.table() + " v\nwhere " + Layout.conjunction(conditions);
-        return firstOnly ? "select v.*\nfrom " + Layout.block(all) + " v\nwhere v.steelyard_position = 1" : all;
+        Column validFrom = versions.validFrom();
+        String versionsOfBatch = target.holes()
+                .sql("window", members.inOrder("v", newestFirst))
+                .sql("valid_from", target.of("v", validFrom == null ? attributes.surrogate() : validFrom))
+                .sql("in_batch", Layout.conjunction(conditions))
+                .one("dimension-versions");
+        return newestFirst ? firstOnly(versionsOfBatch) : versionsOfBatch;
+    }
+
+    private String firstOnly(String numbered) {
+        return target.holes()
+                .nested("rows", numbered)
+                .sql("condition", "c.steelyard_position = 1")
+                .one("keep-rows");
     }
 
     /** The rows that open a version. */
     private String opening(String timely) {
-        String window = "over (" + members.byKey("c") + " order by c." + asOf + ")";
+
         List<String> changes = attributes.history().stream()
-                .map(column -> target.value("c", column) + " is distinct from lag(" + target.value("c", column) + ") "
-                        + window)
+                .map(column -> target.value("c", column) + " is distinct from lag(" + target.value("c", column)
+                        + ") over in_time")
                 .toList();
         return target.holes()
                 .sql("timely", timely)
                 .sql("as_of", asOf)
-                .sql("window", window)
+                .sql("window", members.byKey("c") + " order by c." + asOf)
                 .sql(
                         "opens",
                         triage.single
                                 ? "c.steelyard_departs"
-                                : "case when row_number() " + window + " = 1 then c.steelyard_departs\n  else "
+                                : "case when row_number() over in_time = 1 then c.steelyard_departs\n    else "
                                         + Target.any(changes) + " end")
-                .fill("dimension-opening")
-                .get(0);
+                .one("dimension-opening");
     }
 
     /** For each key, the row with the greatest as_of. */
@@ -130,11 +132,7 @@ final class DimensionPlanner {
         }
         String numbered = "select c.*, row_number() over (" + members.byKey("c") + " order by c." + asOf
                 + " desc) as steelyard_position\nfrom " + timely + " c";
-        return target.store(
-                        "newest",
-                        "select c.*\nfrom " + Layout.block(numbered) + " c\nwhere c.steelyard_position = 1",
-                        keyNames)
-                .name();
+        return target.store("newest", firstOnly(numbered), keyNames).name();
     }
 
     /** Closes and overwrites existing versions, touching only those that change. */
@@ -172,8 +170,11 @@ final class DimensionPlanner {
             differences.add(target.dialect.read(column, Sql.atom(value)).within(Sql.Binding.ATOM) + " is distinct from "
                     + target.value("v", column));
         });
-        String query = Layout.clause("select", list) + "\nfrom " + target.table() + " v\n" + String.join("\n", joins)
-                + "\nwhere " + Target.any(differences);
+        String query = target.holes()
+                .nested("values", String.join(",\n", list))
+                .sql("joins", String.join("\n", joins))
+                .sql("differs", Target.any(differences))
+                .one("dimension-revised");
         String changes =
                 target.store("revised", query, List.of(target.name(surrogate))).name();
         List<String> sameVersion = List.of(target.of("t", surrogate) + " = " + target.of("s", surrogate));
@@ -266,14 +267,13 @@ final class DimensionPlanner {
     private void passOn(String judged) {
         Column validFrom = versions.validFrom();
         List<String> conditions = new ArrayList<>(target.sameKey("v", "c", attributes.keys()));
-        String window = "over (" + members.inOrder("v", validFrom == null) + ")";
-        String more = "row_number() " + window + " as steelyard_position";
+
         if (validFrom != null) {
-            more += ", lead(" + target.of("v", validFrom) + ") " + window + " as steelyard_until";
+
             conditions.add("(v.steelyard_position = 1 or " + target.of("v", validFrom) + " <= c." + asOf + ")");
             conditions.add("(v.steelyard_until is null or c." + asOf + " < v.steelyard_until)");
         }
-        String ranges = target.seekable("ranges", ofBatch(judged, more, validFrom == null), keyNames);
+        String ranges = target.seekable("ranges", ofBatch(judged, validFrom == null), keyNames);
         String surrogate = triage.arrival.fresh("surrogate");
         List<String> passed = triage.arrival.passed();
         List<String> list = Stream.concat(

@@ -50,7 +50,7 @@ final class DimensionTriage {
                 + " as " + speaks);
         verdicts.reject("c." + asOf + " is null", "as_of is NULL");
         verdicts.checkRow(load.columns());
-        verdicts.checkParents(load.columns(), (key, table) -> Optional.empty());
+        verdicts.checkParents(load.columns(), key -> Optional.empty());
         if (!single && load.latestBy() == null && !history.isEmpty()) {
             // Only if all the rows of a moment agree is each of them first from both ends.
             String ranks = Stream.of(" nulls first", " desc nulls last")
@@ -63,7 +63,6 @@ final class DimensionTriage {
             list.add("(" + ranks + " > 2) as " + disputed);
             verdicts.reject("c." + disputed, "contradicts another row with the same key and as_of");
         }
-        arrival.passed();
         String joined = history.isEmpty() ? "" : contradictions(list);
         String rows = Layout.clause("select", list) + "\nfrom " + Layout.block(arrival.query(false)) + " c" + joined;
         return target.store(

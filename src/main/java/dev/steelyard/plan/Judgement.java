@@ -44,8 +44,11 @@ final class Judgement {
         List<Field> fields = new ArrayList<>(change.columns().stream()
                 .map(column -> new Field(column.name(), column.type()))
                 .toList());
-        for (String extra :
-                Stream.concat(compared.stream(), Stream.of(arrival.reason)).toList()) {
+        for (String extra : Stream.concat(
+                        compared.stream(),
+                        Stream.of(arrival.reason)
+                                .filter(reason -> change.rejection().isTolerated()))
+                .toList()) {
             list.add("cast(j." + extra + " as " + target.dialect.typeName(DataType.TEXT) + ")");
             fields.add(new Field(extra, DataType.TEXT));
         }

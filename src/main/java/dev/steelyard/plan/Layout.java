@@ -36,4 +36,9 @@ final class Layout {
     private static boolean fits(String line) {
         return line.length() <= WIDTH && !line.contains("\n");
     }
+
+    /** A WHERE clause on a new line, or nothing if there are no conditions. */
+    static String where(List<String> conditions) {
+        return conditions.isEmpty() ? "" : "\nwhere " + conjunction(conditions);
+    }
 }

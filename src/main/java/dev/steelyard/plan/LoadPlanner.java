@@ -174,7 +174,12 @@ final class LoadPlanner {
         Stage judged =
                 triage.judge(intent, rehearsal || !load.passed().isEmpty() || (limit != null && limit.percent()));
         Arrival arrival = triage.arrival;
-        Judgement.enforce(target, arrival, judged, load.matching().keys(), List.of(triage.action));
+        Judgement.enforce(
+                target,
+                arrival,
+                judged,
+                load.matching().keys(),
+                load.matching().keys().isEmpty() ? List.of() : List.of(triage.action));
         Judgement.passOn(
                 target,
                 judged,

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexNode;
 
 /** Spells facts about the rows of a dimension table, which are versions of its members. */
@@ -76,10 +75,7 @@ final class Members {
     }
 
     String byKey(String alias) {
-        return "partition by "
-                + load.attributes().keys().stream()
-                        .map(key -> target.of(alias, key))
-                        .collect(Collectors.joining(", "));
+        return "partition by " + target.list(alias, load.attributes().keys());
     }
 
     static String typed(String value, Column column) {

@@ -71,6 +71,10 @@ final class Target {
         return alias + "." + name(column);
     }
 
+    String list(String alias, List<Column> columns) {
+        return columns.stream().map(column -> of(alias, column)).collect(Collectors.joining(", "));
+    }
+
     /** A column as the language sees it. */
     String value(String alias, Column column) {
         return dialect.read(column, Sql.atom(of(alias, column))).within(Sql.Binding.ATOM);
@@ -89,8 +93,7 @@ final class Target {
                                 .sql("left", of(left, key))
                                 .sql("right", of(right, key))
                                 .sql("type", dialect.typeName(key.type()))
-                                .fill("same-key")
-                                .get(0))
+                                .one("same-key"))
                 .toList();
     }
 
@@ -215,7 +218,8 @@ final class Target {
 
     /** Numbers that continue from the greatest in a column. */
     String continuing(Column column, List<String> order) {
-        return "(select greatest(coalesce(max(" + of("m", column) + "), 0), 0) from " + table()
+        // Not the bare column: under a snapshot, H2 misreads an index backwards once the transaction has changed it.
+        return "(select greatest(coalesce(max(" + of("m", column) + " + 0), 0), 0) from " + table()
                 + " m) + row_number() over (order by " + String.join(", ", order) + ")";
     }
 

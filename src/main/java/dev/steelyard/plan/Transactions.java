@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
@@ -13,6 +14,7 @@ import dev.steelyard.site.Site;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -34,7 +36,7 @@ final class Transactions {
         for (Site site : databases().stream()
                 .sorted(Comparator.comparing(Site::identity))
                 .toList()) {
-            slot.run(placement.roles().stages(site) ? "begin" : "begin-read-only", new Holes(site), "begin");
+            slot.run(opening(site), new Holes(site), "begin");
             locks(site, exclusive).forEach((table, template) -> {
                 slot.run(template, new Holes(site).table("table", table), "begin");
                 if (template.equals("lock-to-change")
@@ -60,6 +62,29 @@ final class Transactions {
                 .forEach(site -> (endsEarly(site) ? agenda.afterWorkAt(site) : slot)
                         .run("rollback", new Holes(site), "finish reading"));
         targets.forEach(site -> slot.run("commit", new Holes(site), Plan.COMMITTING));
+    }
+
+    private String opening(Site site) {
+        if (!placement.roles().stages(site)) {
+            return "begin-read-only";
+        }
+        return rereadsChanges(site) && !site.dialect().can(Capability.REREAD_UNDER_SNAPSHOT)
+                ? "begin-without-snapshot"
+                : "begin";
+    }
+
+    /** Whether SQL that is not ours to shape, the user's own or a step's, reads a table after the run has changed it. */
+    private boolean rereadsChanges(Site site) {
+        Graph graph = placement.graph();
+        return graph.effects().stream()
+                        .filter(effect -> effect.destination().equals(Optional.of(site)))
+                        .anyMatch(effect -> effect instanceof Load load
+                                ? load.hasUsersSql()
+                                : effect.step().kind().equals("execute"))
+                || graph.nodes().stream()
+                        .anyMatch(node -> !node.step().needs().isEmpty()
+                                && node.rel() instanceof Scan scan
+                                && scan.source().site().equals(site));
     }
 
     /** A reader that is left open can block this run's own DDL, through a lock that no database sees as a deadlock. */

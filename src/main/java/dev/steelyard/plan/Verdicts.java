@@ -6,7 +6,7 @@ import dev.steelyard.catalog.ForeignKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -18,6 +18,7 @@ final class Verdicts {
     private final Target target;
     private final Arrival arrival;
     private final List<String> arms = new ArrayList<>();
+    private final List<String> exemptions = new ArrayList<>();
     private final List<String> joins = new ArrayList<>();
 
     Verdicts(Target target, Arrival arrival) {
@@ -26,12 +27,18 @@ final class Verdicts {
     }
 
     void reject(String condition, String reason) {
-        arms.add("when " + condition + " then " + target.dialect.string(reason).text());
+        addArm("when " + condition + " then " + target.dialect.string(reason).text());
+    }
+
+    private void addArm(String arm) {
+        arms.addAll(exemptions);
+        exemptions.clear();
+        arms.add(arm);
     }
 
     /** Exempts rows from the arms that come after. */
     void accept(String condition) {
-        arms.add("when " + condition + " then null");
+        exemptions.add("when " + condition + " then null");
     }
 
     void join(String rows, List<String> conditions) {
@@ -41,7 +48,7 @@ final class Verdicts {
     /** The rules about one row alone. The columns are those whose values {@code c} has. */
     void checkRow(List<Column> known) {
         if (arrival.checksLengths()) {
-            arms.add("when c." + arrival.tooLong + " is not null then c." + arrival.tooLong);
+            addArm("when c." + arrival.tooLong + " is not null then c." + arrival.tooLong);
         }
         if (leavesRulesToTable()) {
             return;
@@ -54,8 +61,8 @@ final class Verdicts {
                 .forEach(check -> reject("not (" + check.condition() + ")", "breaks the check " + check.name()));
     }
 
-    /** The function gives the rows among which a parent is sought, given those of its table. */
-    void checkParents(List<Column> known, BiFunction<ForeignKey, String, Optional<String>> parents) {
+    /** The function gives the rows among which a parent is sought, if they are not just those of its table. */
+    void checkParents(List<Column> known, Function<ForeignKey, Optional<String>> parents) {
         for (ForeignKey key : target.change.rules().foreignKeys()) {
             if (!covers(known, key.childColumns()) || leavesRulesToTable()) {
                 continue;
@@ -68,7 +75,7 @@ final class Verdicts {
                     .mapToObj(index -> target.name(key.parentColumns().get(index)) + " as " + hidden.get(index))
                     .toList();
             String table = target.table(key.parent());
-            Optional<String> others = parents.apply(key, table);
+            Optional<String> others = parents.apply(key);
             String rows = others.map(pool -> target.seekable(
                             "parents", Layout.clause("select distinct", list) + "\nfrom " + pool + " p", hidden))
                     .orElseGet(() -> "(" + Layout.clause("select", list) + " from " + table + ")");
@@ -110,7 +117,6 @@ final class Verdicts {
                                 .stripLeading())
                 .nested("rows", rows)
                 .sql("joins", joins.stream().map(join -> "\n" + join).collect(Collectors.joining()))
-                .fill("judge-rows")
-                .get(0);
+                .one("judge-rows");
     }
 }

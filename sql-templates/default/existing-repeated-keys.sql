@@ -1,0 +1,8 @@
+-- One row for each key, with the number of rows that have it, so that matching cannot multiply incoming rows.
+select t.*
+from (
+  select t.*, count(*) over by_key as steelyard_matches, row_number() over by_key as steelyard_position
+  from {target} t{where}
+  window by_key as (partition by {keys})
+) t
+where t.steelyard_position = 1;

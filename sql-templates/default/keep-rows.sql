@@ -1,0 +1,5 @@
+select c.*
+from (
+{rows}
+) c
+where {condition};
