@@ -68,6 +68,8 @@ class CrashesTest {
     private static final String SALES = "; insert into sale values (7, 7, '2024-01-01'), (8, 8, '2024-02-02')";
     private static final String ROWS =
             "table item order by 1; table stock order by 1; table sale order by 1; table latest order by 1;";
+    private static final String STAGES =
+            "select count(*) from information_schema.tables where table_name regexp '^STEELYARD_(?!STATE)'";
     private static final String PASS_GATE = "select passed from gate for update";
 
     private static Workspace warehouse(Layout layout) {
@@ -157,12 +159,20 @@ class CrashesTest {
 
             killWhen(workspace, () -> Files.exists(reached));
             assertThat(value(url, lifted)).isEqualTo("00 4 1");
+            assertThat(value(url, STAGES)).isNotEqualTo("0");
 
             workspace.flow("steps: [read: {connection: src, table: incoming}, write: {connection: dw, table: latest}]");
             workspace.command("run").exits(0);
             assertThat(value(url, lifted)).isEqualTo("11 4 1");
             assertThat(value(url, "select count(*) from steelyard_state_journal"))
                     .isEqualTo("0");
+            assertThat(value(url, STAGES)).isEqualTo("0");
+
+            workspace.flow(FLOW.formatted("replace_by: [sold_on]", "select 1 / 0"));
+            workspace.command("run").exits(1);
+            workspace.command("compare").exits(0);
+            assertThat(value(url, lifted)).isEqualTo("11 4 1");
+            assertThat(value(url, STAGES)).isEqualTo("0");
         }
     }
 

@@ -73,7 +73,7 @@ class SafeRunsTest {
 
             assertThat(workspace.command("compile", "--plan=target").exits(0).out())
                     .containsPattern("(?i)create [a-z ]+ table \"?scratch\"?\\.\"?steelyard_")
-                    .doesNotContainPattern("(?i)public\"?\\.\"?steelyard_");
+                    .doesNotContainPattern("(?i)public\"?\\.\"?steelyard_(?!state)");
             workspace.command("run", "--plan=target").exits(0);
 
             assertThat(result(workspace)).isEqualTo(NEW);

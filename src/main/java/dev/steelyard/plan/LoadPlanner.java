@@ -61,6 +61,7 @@ final class LoadPlanner {
             shop.findings().exclusive.add(load);
         }
         noteBulk();
+        noteTurns();
         // Judging rows first costs a pass over them. It is spared where one bad row fails the run anyway, and the table
         // finds it.
         boolean judged = rehearsal
@@ -274,6 +275,14 @@ final class LoadPlanner {
                 && load.columns().stream()
                         .allMatch(column -> target.dialect.writesAsGiven(column)
                                 && column.filling() != Column.Filling.IDENTITY_ALWAYS);
+    }
+
+    private void noteTurns() {
+        if (load.write().mode() != Write.Mode.APPEND
+                && !target.dialect.can(Capability.LOCK_TABLE)
+                && !Turns.arePossible(target.site, load.table().name())) {
+            notes.add("locks: other runs are not kept out, because the user may not create the table of turns");
+        }
     }
 
     private void noteBulk() {

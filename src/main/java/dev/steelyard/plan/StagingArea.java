@@ -36,7 +36,12 @@ final class StagingArea {
         List<String> columns = stage.columns().stream()
                 .map(field -> field.name() + " " + stage.site().dialect().typeName(field.type()))
                 .toList();
-        agenda.definition(stage.site(), slot).run("create-stage", holes(stage).list("columns", columns), purpose);
+        if (isLogged(stage)) {
+            createLogged(stage, "(" + Layout.list(columns) + ")", purpose);
+        } else {
+            agenda.definition(stage.site(), slot)
+                    .run("create-stage", holes(stage).list("columns", columns), purpose);
+        }
     }
 
     /** Makes the table from a query at its own site. */
@@ -54,6 +59,9 @@ final class StagingArea {
         Holes holes = holes(stage).sql("rows", query);
         if (stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)) {
             slot.run("create-stage-as", holes, purpose);
+        } else if (isLogged(stage)) {
+            createLogged(stage, "as\n" + query + "\nwith no data", purpose);
+            fill(slot, stage, query, purpose);
         } else {
             agenda.phase(Task.Phase.PREPARE).run("create-stage-like", holes, purpose);
             fill(slot, stage, query, purpose);
@@ -70,6 +78,18 @@ final class StagingArea {
         String name = site.dialect().render(site.dialect().table(kept));
         return new Plan.Offenders(
                 step.id(), site, "select * from " + name + " where " + reason + " is not null", "drop table " + name);
+    }
+
+    private static boolean isLogged(Stage stage) {
+        String schema = stage.table().schema();
+        return schema != null
+                && !stage.site().catalog().recoversTemporaryTables()
+                && stage.site().catalog().mayCreateIn(schema);
+    }
+
+    private void createLogged(Stage stage, String shape, String purpose) {
+        Holes holes = holes(stage).sql("shape", shape).text("stage_name", stage.name());
+        agenda.phase(Task.Phase.PREPARE).run("create-logged-stage", holes, purpose);
     }
 
     private void fill(Agenda.Slot slot, Stage stage, String query, String purpose) {

@@ -37,6 +37,11 @@ public interface Catalog {
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);
 
+    /** Whether the database still opens after a crash in which a temporary table held uncommitted rows. */
+    default boolean recoversTemporaryTables() {
+        return true;
+    }
+
     /** Whether the user may create a table in the schema. */
     boolean mayCreateIn(String schema);
 }

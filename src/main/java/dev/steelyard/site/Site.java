@@ -49,7 +49,7 @@ public interface Site extends AutoCloseable {
         return false;
     }
 
-    /** Restores the definitions that a killed run has left in the {@link Journal}. */
+    /** Restores the definitions that a killed run has left in the {@link Journal}, and drops its staging tables. */
     default void repair() {}
 
     /** Stops the running statement, from another thread. */

@@ -29,12 +29,17 @@ final class PartitionSettings {
     void check(Write write) {
         if (write.mode() == Write.Mode.REPLACE_PARTITIONS
                 && write.partitioning().replaceBy().isEmpty()) {
-            key().orElseThrow(() -> new Misuse(
-                            Code.MISSING_KEY,
-                            "needs replace_by, since " + table.name() + " has no partitions",
-                            "add replace_by: [column, ...]"))
-                    .columns()
-                    .forEach(this::needs);
+            PartitionKey key = key().orElseThrow(() -> new Misuse(
+                    Code.MISSING_KEY,
+                    "needs replace_by, since " + table.name() + " has no partitions",
+                    "add replace_by: [column, ...]"));
+            if (key.collated()) {
+                throw new Misuse(
+                        Code.UNSUPPORTED,
+                        "cannot replace partitions whose text key has a collation of its own",
+                        "use replace_by, or mode: replace with where");
+            }
+            key.columns().forEach(this::needs);
         }
         if (write.partitioning().every() != null) {
             Column range = range("partition_every");

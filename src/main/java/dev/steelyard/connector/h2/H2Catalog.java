@@ -148,6 +148,12 @@ final class H2Catalog implements Catalog {
         });
     }
 
+    /** H2 2.5 cannot read an undo log that names a temporary table. A database in memory has nothing to recover. */
+    @Override
+    public boolean recoversTemporaryTables() {
+        return !session.query("SELECT 1 WHERE DATABASE_PATH() IS NULL").isEmpty();
+    }
+
     /** The right to ALTER ANY SCHEMA is not counted, since only an administrator can see who has it. */
     @Override
     public boolean mayCreateIn(String schema) {

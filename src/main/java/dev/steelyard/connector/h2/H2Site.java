@@ -10,6 +10,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
+import dev.steelyard.site.SiteException;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
@@ -38,6 +39,19 @@ final class H2Site extends JdbcSite {
     @Override
     public void repair() {
         H2Repair.run(session, dialect(), catalog());
+        H2Leftovers.dropAbandoned(session, dialect(), catalog());
+    }
+
+    @Override
+    public void close() {
+        try {
+            session.execute("rollback"); // A DROP would commit.
+            H2Leftovers.dropOwn(session, dialect(), catalog());
+        } catch (SiteException e) {
+            // The connection is lost, and the next run that writes here drops them.
+        } finally {
+            super.close();
+        }
     }
 
     private ValueReader reader(Field field) {

@@ -27,14 +27,19 @@ final class PostgresDefinitions {
 
     /** A column that an expression in the key reads is known only by its dependency on its own table. */
     private static final String PARTITION_KEY = """
-            select
-              array(select a.attname::text from pg_partition_tree(partrelid) part
-                join pg_depend d on d.classid = 'pg_class'::regclass and d.objid = part.relid
-                  and d.refobjid = part.relid and d.deptype = 'i'
-                join pg_attribute a on a.attrelid = part.relid and a.attnum = d.objsubid) as columns,
+            select keys.columns, keys.collated,
               (select attname::text from pg_attribute
                 where attrelid = partrelid and attnum = partattrs[0] and partstrat = 'r' and partnatts = 1) as range
-            from pg_partitioned_table where partrelid = to_regclass(?)
+            from pg_partitioned_table, lateral (
+              select array_agg(a.attname::text) as columns,
+                bool_or(c.collname <> 'default' and (p.partstrat = 'r' or not c.collisdeterministic)) as collated
+              from pg_partition_tree(partrelid) part
+              join pg_partitioned_table p on p.partrelid = part.relid
+              join pg_depend d on d.classid = 'pg_class'::regclass and d.objid = part.relid
+                and d.refobjid = part.relid and d.deptype = 'i'
+              join pg_attribute a on a.attrelid = part.relid and a.attnum = d.objsubid
+              left join pg_collation c on c.oid = a.attcollation) keys
+            where partrelid = to_regclass(?)
             """;
 
     private PostgresDefinitions() {}
@@ -56,7 +61,8 @@ final class PostgresDefinitions {
                     columns,
                     columns.stream()
                             .filter(column -> column.name().equals(row.text("range")))
-                            .findFirst());
+                            .findFirst(),
+                    row.is("collated"));
         });
     }
 
