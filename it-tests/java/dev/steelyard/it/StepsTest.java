@@ -58,6 +58,7 @@ class StepsTest {
                     - {id: all, needs: load, read: {connection: dw, table: t}}
                     - write: {connection: dw, table: copied}
                     """);
+            assertThat(workspace.command("explain").exits(0).out()).contains("runs its statements");
             String counts = "select count(*) from t; select count(*) from copied; select count(*) from log";
             assertThat(workspace
                             .command("preview", "--step", "all", "--json")

@@ -62,6 +62,10 @@ final class Reasons {
                     "loads " + load.get().table().name(),
                     volumes.rows(load.get().input()));
         }
+        if (!step.givesRows() && !nodes.isEmpty()) {
+            return new StepPlacement(
+                    step.id(), step.kind(), List.of(site(nodes.get(0)).name()), "runs its statements", 0);
+        }
         if (nodes.isEmpty()) {
             String reason = step.operation() instanceof Operation.Sort
                     ? "not run: nothing after it keeps an order"

@@ -212,6 +212,7 @@ final class Increments {
     /** A step of their own keeps these nodes out of what explain says about the read. */
     private Step helper(@Nullable Text at) {
         Step step = context.step();
-        return new Step(step.id() + "_mark", false, step.kind(), step.span(), List.of(), at, List.of(), null, read);
+        return new Step(
+                step.id() + "_increment", false, step.kind(), step.span(), List.of(), at, List.of(), null, read);
     }
 }
