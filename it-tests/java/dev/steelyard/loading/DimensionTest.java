@@ -5,6 +5,7 @@ import static dev.steelyard.loading.Batches.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.steelyard.it.Layout;
 import dev.steelyard.it.Workspace;
 import java.time.LocalDate;
@@ -118,13 +119,15 @@ class DimensionTest {
     }
 
     private static JsonNode writes(Workspace workspace, String... options) {
-        return workspace
+        JsonNode writes = workspace
                 .command(
                         "run",
                         Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new))
                 .exits(0)
                 .json()
                 .get("writes");
+        writes.forEach(write -> ((ObjectNode) write).remove("notes"));
+        return writes;
     }
 
     private static List<Incoming> batch(Random random, int round) {
