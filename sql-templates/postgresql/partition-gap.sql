@@ -2,7 +2,5 @@
 (select gap
   from unnest(
     tstzmultirange(tstzrange(date_trunc({period}, {value}), date_trunc({period}, {value}) + ('1 ' || {period})::interval))
-    - (select coalesce(range_agg(tstzrange(low::timestamptz, high::timestamptz)), tstzmultirange()) from (
-{ranges}
-    ) taken)) gap
+    - {taken}) gap
   where gap @> {value});

@@ -1,17 +1,23 @@
 do $$
 declare
   target pg_class := (select c from pg_class c where oid = {table});
+  covered tstzmultirange := {taken};
+  edges timestamptz[] := array(select upper(span) from unnest(covered) span where not upper_inf(span) order by 1);
   missing tstzrange;
   stem text;
   path text;
   attempt integer;
 begin
+  -- One row stands for all that share its period and lie between the same two partitions.
   foreach missing in array array(
-    select distinct {gap}
-    from (select distinct r.{key}::timestamptz as moment from {rows} r) incoming
+    select {gap}
+    from (
+      select min(moment) as moment
+      from (select r.{key}::timestamptz as moment from {rows} r) r
+      where isfinite(moment) and not covered @> moment
+      group by date_trunc({period}, moment), width_bucket(moment, edges)) incoming
     order by 1)
   loop
-    continue when missing is null;
     -- A longer name would be cut short, and lose its date.
     stem := target.relname;
     while octet_length(stem) > 46 loop

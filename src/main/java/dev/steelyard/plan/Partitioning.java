@@ -40,7 +40,7 @@ final class Partitioning {
 
     /** Gives the partition key. Each unique key includes it, so an old row that could collide with a new one makes way. */
     List<Column> rejectStrays(Triage triage) {
-        partitions().rejectStrays(triage, every == null ? "false" : ranges().getsPartition("k", every));
+        partitions().rejectStrays(triage, every == null ? "false" : ranges().getsPartition("k"));
         return key.get().columns();
     }
 

@@ -20,8 +20,9 @@ final class Ranges {
     }
 
     /** The condition under which a row has no partition yet, and one will be made for it. */
-    String getsPartition(String alias, Write.Period period) {
-        return gap(target.of(alias, key) + "::timestamptz", period) + " is not null";
+    String getsPartition(String alias) {
+        String value = target.of(alias, key);
+        return "isfinite(" + value + ") and not " + taken() + " @> " + value + "::timestamptz";
     }
 
     void create(Landing rows, Write.Period period) {
@@ -33,7 +34,9 @@ final class Ranges {
                 };
         Holes holes = holes().sql("key", target.name(key))
                 .sql("rows", rows.accepted())
-                .sql("gap", gap("incoming.moment", period))
+                .sql("gap", gap("incoming.moment", "covered", period))
+                .sql("taken", taken())
+                .text("period", period.name().toLowerCase(Locale.ROOT))
                 .text("suffix", suffix);
         target.slot.run(
                 "partitions-create",
@@ -56,7 +59,7 @@ final class Ranges {
         Write.Period period = load.write().partitioning().every();
         String expiredOrNew = period == null
                 ? expired
-                : "(" + expired + "\nor upper(" + gap(target.of("t", key) + "::timestamptz", period) + ") <= "
+                : "(" + expired + "\nor upper(" + gap(target.of("t", key) + "::timestamptz", taken(), period) + ") <= "
                         + target.constant(bound) + ")";
         Orphans.checkDeletes(target, List.of(expired));
         if (!target.isUntouched()) {
@@ -80,8 +83,13 @@ final class Ranges {
                 .one("partition-expired");
     }
 
-    private String gap(String value, Write.Period period) {
+    private String taken() {
+        return holes().one("partition-taken");
+    }
+
+    private String gap(String value, String taken, Write.Period period) {
         return holes().sql("value", value)
+                .sql("taken", taken)
                 .text("period", period.name().toLowerCase(Locale.ROOT))
                 .one("partition-gap");
     }
