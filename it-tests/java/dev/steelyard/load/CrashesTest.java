@@ -96,11 +96,9 @@ class CrashesTest {
         try (Workspace workspace = warehouse(layout)) {
             String expected = state(workspace, layout);
             assertThat(expected).isNotEqualTo(loaded);
-            Request request = new Request(
-                    workspace.path("flow.yaml"), null, Map.of(), null, false, null, Dialects.builtIn(), Map.of());
             for (int failing = 0, count = 1; failing < count; failing++) {
                 Task task;
-                try (Steelyard steelyard = new Steelyard(request)) {
+                try (Steelyard steelyard = open(workspace)) {
                     Plan plan = steelyard.plan();
                     count = plan.tasks().size();
                     task = plan.tasks().get(failing);
@@ -114,6 +112,11 @@ class CrashesTest {
                 assertThat(state(workspace, layout)).as("after %s", task.sql()).isEqualTo(expected);
             }
         }
+    }
+
+    private static Steelyard open(Workspace workspace) {
+        return new Steelyard(new Request(
+                workspace.path("flow.yaml"), null, Map.of(), null, false, null, Dialects.builtIn(), Map.of()));
     }
 
     private static Plan failingAt(Plan plan, int index) {
@@ -208,6 +211,32 @@ class CrashesTest {
 
             assertThat(workspace.dw().rows("select id, qty from item where until is null order by id"))
                     .isEqualTo("1|15\n2|16\n");
+            assertThat(workspace.dw().rows("select id from latest order by id")).isEqualTo("1\n2\n");
+        }
+    }
+
+    @Test
+    void aRunWhoseSnapshotWentStaleInH2BeginsAgain() {
+        try (Workspace workspace = warehouse(Layout.H2_SAME);
+                Steelyard steelyard = open(workspace.flow("""
+                        steps:
+                          - read: {connection: src, table: incoming}
+                          - write: {connection: dw, table: latest, mode: replace}
+                        """))) {
+            List<Task> turns = new ArrayList<>();
+            Listener overtaken = new Listener() {
+                @Override
+                public void started(Task task, int done, int total) {
+                    if (task.sql().contains("turn + 1") && turns.add(task) && turns.size() == 1) {
+                        task.site().execute("table latest");
+                        workspace.dw().sql(task.sql() + "; insert into latest values (8, 8, null)");
+                    }
+                }
+            };
+
+            steelyard.run(overtaken, false);
+
+            assertThat(turns).hasSize(2);
             assertThat(workspace.dw().rows("select id from latest order by id")).isEqualTo("1\n2\n");
         }
     }

@@ -59,6 +59,9 @@ class SuspensionTest {
                 comment on constraint "Key $$" on sale is 'the key''s \\ own';
                 comment on constraint known on sale is 'the store';
                 """)) {
+            workspace.dw().sql("set allow_in_place_tablespaces = on");
+            workspace.dw().sql("create tablespace suspension location ''");
+            workspace.dw().sql("alter index once set tablespace suspension");
             String files = "select indexrelid from pg_index where indrelid = 'sale'::regclass";
             List<String> old = workspace.dw().rows(files).lines().toList();
 
