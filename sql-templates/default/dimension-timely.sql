@@ -4,7 +4,6 @@ select
   h.{surrogate} as steelyard_head,
   coalesce({version}, 0) as steelyard_version,
   (h.{surrogate} is null or {departs}) as steelyard_departs
-from {judged} c
+from {speakers} c
 left join {heads} h on {same_key}
-where {accepted}
-  and (h.{surrogate} is null or {not_older});
+where h.{surrogate} is null or {not_older};

@@ -5,4 +5,5 @@ from (
   from {target} t{where}
   window by_key as (partition by {keys})
 ) t
-where t.steelyard_position = 1;
+-- Not "= 1", from which a planner expects so few rows that it would choose a nested loop.
+where t.steelyard_position <= 1;

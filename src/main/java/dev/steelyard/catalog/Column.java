@@ -28,4 +28,8 @@ public record Column(
         IDENTITY_ALWAYS,
         COMPUTED
     }
+
+    public boolean isUpdatable() {
+        return filling != Filling.IDENTITY_ALWAYS && filling != Filling.COMPUTED;
+    }
 }

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaults by column, the SQL of each default that can be evaluated without side effects
  * @param mended whether a trigger may change a row before these rules see it
+ * @param hiddenCascades for a view, the foreign keys through which deleting from its tables changes others
  */
 public record Rules(
         List<Check> checks,
         List<Unique> uniques,
         List<ForeignKey> foreignKeys,
         Map<String, String> defaults,
-        boolean mended) {
-    public static final Rules NONE = new Rules(List.of(), List.of(), List.of(), Map.of(), false);
+        boolean mended,
+        List<String> hiddenCascades) {
+    public static final Rules NONE = new Rules(List.of(), List.of(), List.of(), Map.of(), false, List.of());
 
     /** The condition is in the database's own SQL, over bare column names. */
     public record Check(String name, String condition, List<String> columns) {}
@@ -52,5 +54,12 @@ public record Rules(
                         foreignKeys.stream().map(ForeignKey::childColumns))
                 .flatMap(Function.identity())
                 .anyMatch(columns -> columns.contains(column));
+    }
+
+    /** The foreign keys that point into the table itself. */
+    public List<ForeignKey> ownKeys() {
+        return foreignKeys.stream()
+                .filter(key -> key.parent().equals(key.child()))
+                .toList();
     }
 }

@@ -214,8 +214,15 @@ public final class Dialect {
         return entry(section + column.family())
                 .map(spelled -> new Spelling(spelled, this::typeName))
                 .map(spelling -> spelling.fill(
-                        List.of(value, Sql.atom(column.nativeType())), List.of(column.type()), column.type()))
+                        List.of(value, Sql.atom(withoutLength(column.nativeType()))),
+                        List.of(column.type()),
+                        column.type()))
                 .orElse(value);
+    }
+
+    /** A cast to a type with a length cuts a value short, where the assignment that follows it would refuse the value. */
+    private static String withoutLength(String nativeType) {
+        return nativeType.replaceFirst("(?i)^(character|bit)( varying)?\\(\\d+\\)", "$1 varying");
     }
 
     private static String sized(String spelled, DataType type) {

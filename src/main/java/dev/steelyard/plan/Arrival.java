@@ -149,9 +149,11 @@ final class Arrival {
         if (exact || !dialect.writesAsGiven(column) || type.kind().isInteger()) {
             return written;
         }
+        // A text that is too long becomes a control character: cut short, or as NULL, it could pass for another key.
         String cast = "cast(" + written + " as " + column.nativeType() + ")";
         return mayBeTooLong(rows.type(index), column)
-                ? "case when " + length(index) + " <= " + type.precision() + " then " + cast + " end"
+                ? "case when " + length(index) + " <= " + type.precision() + " then " + cast + " when " + source(index)
+                        + " is not null then " + Members.typed("chr(1)", column) + " end"
                 : cast;
     }
 

@@ -69,7 +69,7 @@ final class DimensionPlanner {
                 : "c." + asOf + " >= case when " + members.isOpen("h") + " then " + target.of("h", validFrom) + " else "
                         + target.of("h", requireNonNull(versions.validTo())) + " end";
         Holes holes = target.holes()
-                .sql("judged", judged)
+                .sql("speakers", triage.speakers(judged))
                 .sql("heads", target.seekable("heads", ofBatch(judged, true), keyNames))
                 .sql("same_key", Layout.conjunction(target.sameKey("h", "c", attributes.keys())))
                 .sql("surrogate", target.name(attributes.surrogate()))
@@ -80,7 +80,6 @@ final class DimensionPlanner {
                                 ? "false"
                                 : "not " + members.isOpen("h") + " or "
                                         + target.differs("h", "c", attributes.history()))
-                .sql("accepted", "c." + triage.arrival.reason + " is null and c." + triage.speaks)
                 .sql("not_older", start);
         return target.store("timely", holes.one("dimension-timely"), keyNames).name();
     }
@@ -98,10 +97,11 @@ final class DimensionPlanner {
         return newestFirst ? firstOnly(versionsOfBatch) : versionsOfBatch;
     }
 
+    /** From "= 1", a planner would expect so few rows that it chose a nested loop. */
     private String firstOnly(String numbered) {
         return target.holes()
                 .nested("rows", numbered)
-                .sql("condition", "c.steelyard_position = 1")
+                .sql("condition", "c.steelyard_position <= 1")
                 .one("keep-rows");
     }
 
@@ -179,7 +179,7 @@ final class DimensionPlanner {
                 target.store("revised", query, List.of(target.name(surrogate))).name();
         List<String> sameVersion = List.of(target.of("t", surrogate) + " = " + target.of("s", surrogate));
         List<Column> columns = List.copyOf(revised.keySet());
-        Orphans.checkUpdates(target, changes, sameVersion, columns);
+        Orphans.checkUpdates(target, changes, sameVersion, columns, List.of());
         target.update(changes, sameVersion, columns, List.of());
     }
 

@@ -16,9 +16,6 @@ final class DimensionTriage {
     final Arrival arrival;
     final String asOf;
 
-    /** The column that is true for the one row that speaks for its key at its time. */
-    final String speaks;
-
     /** Whether the catalog proves that each key has one row. */
     final boolean single;
 
@@ -26,6 +23,7 @@ final class DimensionTriage {
     private final DimensionLoad load;
     private final Members members;
     private final Verdicts verdicts;
+    private final List<String> lastFirst;
 
     DimensionTriage(Target target, DimensionLoad load, Members members) {
         this.target = target;
@@ -35,19 +33,14 @@ final class DimensionTriage {
         this.verdicts = new Verdicts(target, arrival);
         Column validFrom = load.versions().validFrom();
         this.asOf = validFrom == null ? arrival.carry(load.asOf()) : arrival.carryAs(load.asOf(), "as_of", validFrom);
-        this.speaks = arrival.fresh("speaks");
+        this.lastFirst = arrival.lastFirst("c", load.latestBy());
         this.single = arrival.isKey(load.attributes().keys());
     }
 
     Stage judge() {
         List<Column> history = load.attributes().history();
-        String moment = members.byKey("c") + ", c." + asOf;
+        String moment = moment();
         List<String> list = new ArrayList<>(List.of("c.*"));
-        list.add((single
-                        ? "true"
-                        : "(row_number() over (" + moment + " order by "
-                                + String.join(", ", arrival.lastFirst("c", load.latestBy())) + ") = 1)")
-                + " as " + speaks);
         verdicts.reject("c." + asOf + " is null", "as_of is NULL");
         verdicts.checkRow(load.columns());
         verdicts.checkParents(load.columns(), key -> Optional.empty());
@@ -69,6 +62,26 @@ final class DimensionTriage {
                 "judged", verdicts.query(rows), target.names(load.attributes().keys()));
     }
 
+    /** Of the accepted rows of each key and time, the one that speaks for them all. */
+    String speakers(String judged) {
+        String accepted = "\nfrom " + judged + " c\nwhere c." + arrival.reason + " is null";
+        return Layout.block(
+                single
+                        ? "select c.*" + accepted
+                        : target.holes()
+                                .nested("rows", "select c.*, " + position() + " as steelyard_rank" + accepted)
+                                .sql("condition", "c.steelyard_rank <= 1")
+                                .one("keep-rows"));
+    }
+
+    private String moment() {
+        return members.byKey("c") + ", c." + asOf;
+    }
+
+    private String position() {
+        return "row_number() over (" + moment() + " order by " + String.join(", ", lastFirst) + ")";
+    }
+
     /** Adds the test of a row against the version that is settled for its time, and gives the join that it needs. */
     private String contradictions(List<String> list) {
         Column validFrom = requireNonNull(load.versions().validFrom());
@@ -84,8 +97,12 @@ final class DimensionTriage {
         conditions.add(target.differs("v", "c", load.attributes().history()));
         String late = arrival.fresh("contradicts");
         list.add("(" + from + " is not null) as " + late);
+        String position = arrival.fresh("position");
+        if (load.latestBy() != null) {
+            list.add(position() + " as " + position);
+        }
         verdicts.reject(
-                "c." + late + (load.latestBy() == null ? "" : " and c." + speaks),
+                "c." + late + (load.latestBy() == null ? "" : " and c." + position + " = 1"),
                 "contradicts the version that " + load.table().name().name() + " has for that time");
         return "\nleft join " + versions() + " v on " + Layout.conjunction(conditions);
     }

@@ -6,8 +6,10 @@ import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.dialect.Sql;
 import dev.steelyard.flow.Write;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -53,13 +55,23 @@ record Intent(Write.Mode mode, List<Column> keys, Optional<List<String>> covered
         return new Intent(mode, keys, Optional.of(conditions), rewrites);
     }
 
-    /** Deleting a row that another table refers to would fail or cascade even if it came back, so it is updated in place. */
+    /** In a table that refers to itself, a row can go only after its children have been given another parent. */
+    boolean deletesLast(Load load) {
+        return isKeyed() && !load.rules().ownKeys().isEmpty();
+    }
+
+    /**
+     * Deleting a row that another table refers to would fail or cascade even if it came back, so it is updated in place.
+     * It is found by a key without NULLs: one that is referred to if possible, and the primary key first.
+     */
     private static List<Column> referencedKey(Load load) {
-        return load.table().referencedBy().stream()
-                .map(ForeignKey::parentColumns)
-                .filter(key -> Verdicts.covers(load.columns(), key))
-                .findFirst()
-                .map(key -> load.columns().stream()
+        List<ForeignKey> children = load.table().referencedBy();
+        List<Column> usable = load.columns().stream().filter(Column::notNull).toList();
+        return load.table().uniqueKeys().stream()
+                .filter(key -> !children.isEmpty() && Verdicts.covers(usable, key))
+                .min(Comparator.comparing(key -> children.stream()
+                        .noneMatch(child -> Set.copyOf(child.parentColumns()).equals(Set.copyOf(key)))))
+                .map(key -> usable.stream()
                         .filter(column -> key.contains(column.name()))
                         .toList())
                 .orElse(List.of());

@@ -21,8 +21,8 @@ import dev.steelyard.flow.Write;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -167,10 +167,7 @@ final class LoadPlanner {
             intent = intent.covering(
                     List.of(Target.exists(triage.incoming() + " i", target.sameKey("t", "i", sharing))));
         }
-        List<String> doomed = new ArrayList<>(intent.covered().orElse(List.of()));
-        if (intent.isKeyed() && intent.covered().isPresent()) {
-            doomed.add("not " + Target.exists(triage.incoming() + " i", target.sameKey("t", "i", intent.keys())));
-        }
+        Optional<List<String>> makingWay = Actions.makingWay(target, intent, triage);
         RejectLimit limit = load.rejection().limit();
         Stage judged =
                 triage.judge(intent, rehearsal || !load.passed().isEmpty() || (limit != null && limit.percent()));
@@ -181,15 +178,14 @@ final class LoadPlanner {
                 judged,
                 load.matching().keys(),
                 load.matching().keys().isEmpty() ? List.of() : List.of(triage.action));
-        Judgement.passOn(
-                target,
-                judged,
-                Stream.concat(arrival.passed().stream(), Stream.of(arrival.reason))
-                        .toList());
+        if (!load.passed().isEmpty()) {
+            Judgement.passOn(
+                    target,
+                    triage.withoutSuperseded(judged),
+                    Stream.concat(arrival.passed().stream(), Stream.of(arrival.reason))
+                            .toList());
+        }
 
-        List<Column> keys = intent.keys();
-        Function<String, List<String>> doing = action -> new ArrayList<>(
-                List.of("s." + arrival.reason + " is null", "s." + triage.action + " = '" + action + "'"));
         Function<String, String> accepted = condition -> Layout.block("select s.*\nfrom " + judged.name()
                 + " s\nwhere s." + arrival.reason + " is null and s." + triage.action + condition);
         partitioning.load(new Landing(judged.name(), accepted.apply(" <> 'delete'"), true, judged, target::name));
@@ -197,61 +193,18 @@ final class LoadPlanner {
         if (Partitions.replaces(load)) {
             return;
         }
-        if (intent.covered().isPresent()) {
-            delete(doomed);
-        } else if (intent.mode() == Write.Mode.DELETE || intent.mode() == Write.Mode.APPLY) {
-            List<String> deleting = doing.apply("delete");
-            deleting.addAll(target.sameKey("t", "s", keys));
-            delete(List.of(Target.exists(judged.name() + " s", deleting)));
-        }
-        Intent settled = intent;
-        Lifting.around(target, lifted, () -> updateAndInsert(settled, triage, judged, doing));
-    }
-
-    private void updateAndInsert(Intent intent, Triage triage, Stage judged, Function<String, List<String>> doing) {
-        if (intent.isKeyed() && intent.mode() != Write.Mode.DELETE) {
-            update(intent, judged.name(), doing.apply("update"), triage.compared());
-        }
-        if (intent.mode() != Write.Mode.DELETE && intent.mode() != Write.Mode.UPDATE) {
-            String list = Layout.clause(
-                    "select",
-                    load.columns().stream()
-                            .map(column -> target.of("s", column))
-                            .toList());
-            target.insert(
-                    load.columns(),
-                    list + "\nfrom " + judged.name() + " s\nwhere " + Layout.conjunction(doing.apply("insert")));
-        }
+        Actions actions = new Actions(target, load, intent, triage, judged);
+        Optional<List<String>> going = makingWay.or(actions::askedToGo);
+        boolean deletesLast = intent.deletesLast(load);
+        going.filter(conditions -> !deletesLast).ifPresent(this::delete);
+        Lifting.around(target, lifted, actions::updateAndInsert);
+        going.filter(conditions -> deletesLast).ifPresent(this::delete);
     }
 
     private void delete(List<String> conditions) {
         Orphans.checkDeletes(target, conditions);
         target.delete(conditions);
         partitioning.deleting(conditions);
-    }
-
-    private void update(Intent intent, String source, List<String> conditions, List<Column> compared) {
-        Predicate<Column> settable = column ->
-                column.filling() != Column.Filling.IDENTITY_ALWAYS && column.filling() != Column.Filling.COMPUTED;
-        List<Column> copied = load.columns().stream()
-                .filter(settable)
-                .filter(column -> !intent.keys().contains(column))
-                .toList();
-        List<Column> reset = load.table().columns().stream()
-                .filter(column -> intent.rewrites()
-                        && !load.columns().contains(column)
-                        && settable.test(column)
-                        && column.filling() != Column.Filling.IDENTITY)
-                .toList();
-        if (copied.isEmpty() && reset.isEmpty()) {
-            return;
-        }
-        conditions.addAll(target.sameKey("t", "s", intent.keys()));
-        if (!intent.rewrites()) {
-            conditions.add(target.differs("t", "s", compared));
-        }
-        Orphans.checkUpdates(target, source, conditions, copied);
-        target.update(source, conditions, copied.isEmpty() ? intent.keys() : copied, reset);
     }
 
     /** PostgreSQL silently drops the spaces by which a text is too long. With a mark after them, it refuses the text. */
@@ -326,7 +279,7 @@ final class LoadPlanner {
         }
     }
 
-    /** A rehearsal copies the table only if it is yet to be made, or if something later looks at it. */
+    /** A rehearsal copies the table only if it is yet to be made, or if something later, or its own foreign key, looks at it. */
     private void standIn() {
         if (load.missing()) {
             List<String> nulls = load.table().columns().stream()
@@ -353,7 +306,8 @@ final class LoadPlanner {
                         node -> node.rel() instanceof Scan scan && !scan.after().isEmpty()
                                 ? scan.table().stream().map(Table::name)
                                 : Stream.empty());
-        if (Stream.concat(touched, awaited).anyMatch(table::equals)) {
+        if (Stream.concat(touched, awaited).anyMatch(table::equals)
+                || !load.rules().ownKeys().isEmpty()) {
             target.shadow("select * from " + target.table());
         }
     }

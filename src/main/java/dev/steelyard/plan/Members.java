@@ -49,9 +49,11 @@ final class Members {
                     : "(" + target.value(version, current) + " is distinct from " + flag(current, false) + ")";
         }
         String end = target.of(version, validTo);
-        return versions.openEnd() == null
-                ? "(" + end + " is null)"
-                : "(" + end + " is null or " + end + " >= " + openEnd() + ")";
+        String farOff = versions.openEnd() == null ? "" : " or " + end + " >= " + openEnd();
+        String marked = current == null
+                ? ""
+                : " or " + target.value(version, current) + " is not distinct from " + flag(current, true);
+        return "(" + end + " is null" + farOff + marked + ")";
     }
 
     String openEnd() {

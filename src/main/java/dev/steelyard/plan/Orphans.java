@@ -6,31 +6,61 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
-/** Fails a write that would take a row from under another table's, or cascade into that table. */
+/** Fails a write that would take a row from under one that stays, or cascade into it. */
 final class Orphans {
     private Orphans() {}
 
     /** The conditions on {@code t} select the rows that go. */
     static void checkDeletes(Target target, List<String> conditions) {
-        target.change.table().referencedBy().forEach(key -> check(target, key, conditions, "rows to delete"));
-    }
-
-    /** The conditions pair {@code t} with the row of {@code source s} that updates these columns. */
-    static void checkUpdates(Target target, String source, List<String> conditions, List<Column> updated) {
         for (ForeignKey key : target.change.table().referencedBy()) {
-            List<Column> touched = updated.stream()
-                    .filter(column -> key.parentColumns().contains(column.name()))
-                    .toList();
-            if (!touched.isEmpty()) {
-                List<String> changing = new ArrayList<>(conditions);
-                changing.add(target.differs("t", "s", touched));
-                check(target, key, List.of(Target.exists(source + " s", changing)), "keys to change");
-            }
+            check(target, key, target.table(key.child()), conditions, "rows to delete");
+        }
+        for (ForeignKey key : conditions.isEmpty()
+                ? List.<ForeignKey>of()
+                : target.change.rules().ownKeys()) {
+            String staying = target.holes()
+                    .sql("condition", Layout.conjunction(conditions))
+                    .one("staying-rows");
+            check(
+                    target,
+                    key,
+                    target.seekable(
+                            "staying",
+                            staying,
+                            key.childColumns().stream().map(target::name).toList()),
+                    conditions,
+                    "rows to delete");
         }
     }
 
-    private static void check(Target target, ForeignKey key, List<String> conditions, String what) {
+    /** The conditions pair {@code t} with the row of {@code source s} that sets the copied columns, and resets others. */
+    static void checkUpdates(
+            Target target, String source, List<String> conditions, List<Column> copied, List<Column> reset) {
+        for (ForeignKey key : target.change.table().referencedBy()) {
+            Predicate<Column> referenced = column -> key.parentColumns().contains(column.name());
+            List<Column> touched = copied.stream().filter(referenced).toList();
+            List<String> changing = new ArrayList<>(conditions);
+            if (reset.stream().noneMatch(referenced)) {
+                if (touched.isEmpty()) {
+                    continue;
+                }
+                changing.add(target.differs("t", "s", touched));
+            }
+            check(
+                    target,
+                    key,
+                    target.table(key.child()),
+                    List.of(Target.exists(source + " s", changing)),
+                    "keys to change");
+        }
+    }
+
+    private static void check(Target target, ForeignKey key, String children, List<String> conditions, String what) {
+        if (target.missesUsersSql()) {
+            return;
+        }
         Map<String, String> shown = new LinkedHashMap<>();
         List<String> list = new ArrayList<>();
         List<String> refers = new ArrayList<>();
@@ -41,9 +71,8 @@ final class Orphans {
             refers.add("k." + target.name(key.childColumns().get(index)) + " = " + parent);
         }
         List<String> all = new ArrayList<>(conditions);
-        all.add(Target.exists(target.table(key.child()) + " k", refers));
-        String rows =
-                Layout.clause("select", list) + "\nfrom " + target.table() + " t\nwhere " + Layout.conjunction(all);
+        all.add(Target.exists(children + " k", refers));
+        String rows = Layout.clause("select", list) + "\nfrom " + target.table() + " t" + Layout.where(all);
         Assertions.noRows(
                 target.slot,
                 target.site,

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.Load;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Rules;
@@ -14,7 +15,7 @@ import java.util.Optional;
  * @param keys by which repeated rows have already been dealt with
  * @param change what the incoming row {@code i} asks for, if each row says that itself
  */
-record Rivals(Target target, Triage triage, Intent intent, List<Column> keys, Optional<String> change) {
+record Rivals(Target target, Load load, Triage triage, Intent intent, List<Column> keys, Optional<String> change) {
     void checkUniqueKeys(List<Column> known) {
         for (Rules.Unique unique : target.change.rules().uniques()) {
             if (!Verdicts.covers(known, unique.columns()) || triage.verdicts().leavesRulesToTable()) {
@@ -28,8 +29,10 @@ record Rivals(Target target, Triage triage, Intent intent, List<Column> keys, Op
                 checkBatch(unique);
             }
             boolean matchesRows = intent.isKeyed() && !intent.rewrites();
-            boolean allMakeWay = intent.covered().filter(List::isEmpty).isPresent();
-            if (matchesRows ? !followsFromKeys : !allMakeWay) {
+            // A rewrite leaves the old row of a rejected key in place.
+            boolean allMakeWay = intent.covered().filter(List::isEmpty).isPresent()
+                    && !(intent.rewrites() && load.rejection().isTolerated());
+            if ((matchesRows ? !followsFromKeys : !allMakeWay) && !target.missesUsersSql()) {
                 checkTable(unique);
             }
         }
@@ -59,10 +62,20 @@ record Rivals(Target target, Triage triage, Intent intent, List<Column> keys, Op
         String holder = triage.arrival.fresh("holder");
         List<String> list = new ArrayList<>(List.of("1 as " + holder + "_found"));
         List<String> sameValue = new ArrayList<>();
+        List<String> sought = new ArrayList<>();
         for (String term : terms(unique)) {
             String name = holder + "_" + list.size();
             list.add(term + " as " + name);
-            sameValue.add(holder + "." + name + (unique.nullsCollide() ? " is not distinct from " : " = ") + term);
+            sought.add(name);
+            String type = load.table().columns().stream()
+                    .filter(column -> target.name(column).equals(term))
+                    .findFirst()
+                    .map(target::keyType)
+                    .orElse("text");
+            sameValue.add(
+                    unique.nullsCollide()
+                            ? target.sameOrBothNull(holder + "." + name, term, type)
+                            : holder + "." + name + " = " + term);
         }
         List<String> isItself = new ArrayList<>(List.of("c." + triage.action + " = 'update'"));
         for (Column key : intent.keys()) {
@@ -70,10 +83,14 @@ record Rivals(Target target, Triage triage, Intent intent, List<Column> keys, Op
             list.add(target.name(key) + " as " + name);
             isItself.add(holder + "." + name + " is not distinct from " + target.of("c", key));
         }
-        List<String> holding = new ArrayList<>(survivors());
+        List<String> holding = new ArrayList<>(intent.deletesLast(load) ? List.of() : survivors());
         Optional.ofNullable(unique.where()).ifPresent(where -> holding.add("(" + where + ")"));
         String rows = Layout.clause("select", list) + "\nfrom " + target.table() + " t" + Layout.where(holding);
-        triage.verdicts().join(Layout.block(rows) + " " + holder, sameValue);
+        triage.verdicts()
+                .join(
+                        (holding.isEmpty() ? Layout.block(rows) : target.seekable("holders", rows, sought)) + " "
+                                + holder,
+                        sameValue);
         triage.verdicts()
                 .reject(
                         holder + "." + holder + "_found is not null and " + applies(unique) + " and not ("
@@ -91,7 +108,7 @@ record Rivals(Target target, Triage triage, Intent intent, List<Column> keys, Op
         if (intent.covered().isEmpty()) {
             return List.of();
         }
-        if (intent.isKeyed() && !intent.rewrites()) {
+        if (intent.isKeyed() && intent.covered().get().isEmpty()) {
             return List.of(Target.exists(triage.incoming() + " i", target.sameKey("t", "i", keys)));
         }
         // Not IS NOT TRUE, which H2 cannot parse again after an EXISTS in a subquery.

@@ -1,6 +1,8 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.Statements;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Table;
@@ -89,12 +91,31 @@ final class Target {
         return keys.stream()
                 .map(key -> key.notNull()
                         ? of(left, key) + " = " + of(right, key)
-                        : new Holes(site)
-                                .sql("left", of(left, key))
-                                .sql("right", of(right, key))
-                                .sql("type", dialect.typeName(key.type()))
-                                .one("same-key"))
+                        : sameOrBothNull(of(left, key), of(right, key), keyType(key)))
                 .toList();
+    }
+
+    String sameOrBothNull(String left, String right, String type) {
+        return new Holes(site)
+                .sql("left", left)
+                .sql("right", right)
+                .sql("type", type)
+                .one("same-key");
+    }
+
+    /** The type in which a key is compared. One with rules of its own, as citext has, keeps them. */
+    String keyType(Column key) {
+        return dialect.writesAsGiven(key) ? dialect.typeName(key.type()) : key.nativeType();
+    }
+
+    /** Whether this is a rehearsal that has skipped the user's own statements, and so cannot know what the tables hold. */
+    boolean missesUsersSql() {
+        return shop.settings().rehearsal()
+                && ((change instanceof Load load && !load.beforeSql().isEmpty())
+                        || shop.placement().graph().effects().subList(0, round).stream()
+                                .filter(effect -> effect.destination().equals(Optional.of(site)))
+                                .anyMatch(effect -> effect instanceof Statements
+                                        || (effect instanceof Load load && load.hasUsersSql())));
     }
 
     String differs(String left, String right, List<Column> columns) {

@@ -18,6 +18,8 @@ final class Triage {
     /** The column of {@code t} that counts the table's rows with a key. It is NULL where there are none. */
     private static final String MATCHES = "t.steelyard_matches";
 
+    private static final String IS_LAST = "steelyard_is_last";
+
     /** The column that holds insert, update, delete, or NULL for a row that changes nothing. */
     final String action;
 
@@ -73,7 +75,12 @@ final class Triage {
             verdicts.accept("c." + action + " is null or c." + action + " = 'delete'");
             List<Column> known = withAbsentColumns();
             Rivals rivals = new Rivals(
-                    target, this, settled, keys, Optional.ofNullable(change).map(column -> says("i")));
+                    target,
+                    load,
+                    this,
+                    settled,
+                    keys,
+                    Optional.ofNullable(change).map(column -> says("i")));
             verdicts.checkRow(known);
             rivals.checkUniqueKeys(known);
             verdicts.checkParents(known, rivals::ownParents);
@@ -94,10 +101,17 @@ final class Triage {
         return target.store("judged", verdicts.query(rows), seekKeys());
     }
 
+    /** The judged rows, less those that a later row of their key has taken the place of. */
+    Stage withoutSuperseded(Stage judged) {
+        return extras.containsKey(IS_LAST)
+                ? target.store("last", "select * from " + judged.name() + " where " + IS_LAST, List.of())
+                : judged;
+    }
+
     /** The columns that an update compares. */
     List<Column> compared() {
         return load.matching().compare().stream()
-                .filter(column -> !keys.contains(column))
+                .filter(column -> !keys.contains(column) && column.isUpdatable())
                 .toList();
     }
 
@@ -140,8 +154,11 @@ final class Triage {
         }
         String window = "partition by " + target.list("c", keys);
         if (load.matching().latestBy() != null) {
-            return "case when row_number() over (" + window + " order by " + String.join(", ", lastFirst)
-                    + ") = 1 then " + chosen + " end";
+            String isLast = "row_number() over (" + window + " order by " + String.join(", ", lastFirst) + ") = 1";
+            if (!load.passed().isEmpty()) {
+                extras.put(IS_LAST, "(" + isLast + ")");
+            }
+            return "case when " + isLast + " then " + chosen + " end";
         }
         flag(
                 "repeated",

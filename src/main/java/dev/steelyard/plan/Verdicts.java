@@ -64,7 +64,7 @@ final class Verdicts {
     /** The function gives the rows among which a parent is sought, if they are not just those of its table. */
     void checkParents(List<Column> known, Function<ForeignKey, Optional<String>> parents) {
         for (ForeignKey key : target.change.rules().foreignKeys()) {
-            if (!covers(known, key.childColumns()) || leavesRulesToTable()) {
+            if (!covers(known, key.childColumns()) || leavesRulesToTable() || target.missesUsersSql()) {
                 continue;
             }
             String alias = "p" + (joins.size() + 1);

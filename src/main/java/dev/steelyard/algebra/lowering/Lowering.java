@@ -103,8 +103,9 @@ public final class Lowering {
             return;
         }
         if (step.operation() instanceof Dimension
-                || (step.operation() instanceof Write
-                        && context(step).rejection().isTolerated())) {
+                || (step.operation() instanceof Write write
+                        && (context(step).rejection().isTolerated()
+                                || write.matching().latestBy() != null))) {
             awaited.add(step);
         }
         step.needs().stream().flatMap(id -> flow.step(id.value()).stream()).forEach(awaited::add);

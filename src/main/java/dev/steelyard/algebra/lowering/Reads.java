@@ -14,6 +14,7 @@ import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.catalog.Table;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.diagnostic.InvalidFlowException;
@@ -24,6 +25,7 @@ import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
@@ -128,7 +130,11 @@ final class Reads {
 
     private static Source table(Context context, Site site, Text name) {
         Tables tables = new Tables(site, name, context.constants());
-        return new Source.OfTable(site, tables.find().orElseThrow(() -> tables.missing(null)));
+        Optional<Table> found = tables.find()
+                .or(() -> context.step().needs().isEmpty()
+                        ? Optional.empty()
+                        : Writes.createdEarlier(context, site, tables));
+        return new Source.OfTable(site, found.orElseThrow(() -> tables.missing(null)));
     }
 
     private static Source query(Context context, Site site, Text query) {

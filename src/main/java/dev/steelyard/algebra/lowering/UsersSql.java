@@ -10,6 +10,7 @@ import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.diagnostic.Code;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.SqlText;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
@@ -48,6 +49,13 @@ final class UsersSql {
                     .limit(3)
                     .map(SqlText.Token::text)
                     .collect(Collectors.joining(" "));
+            if (start.matches("(?i)truncate .*") && !site.dialect().can(Capability.TRANSACTIONAL_DDL)) {
+                throw new Misuse(
+                        Code.BAD_QUERY,
+                        "has a TRUNCATE, which " + site.dialect().title()
+                                + " commits at once, so that a failed run would lose the rows",
+                        "use DELETE, or mode: replace");
+            }
             Matcher ending = ENDS_TRANSACTION.matcher(start);
             if (ending.matches()) {
                 throw new Misuse(

@@ -95,7 +95,9 @@ final class Writes {
         PartitionSettings partitions = new PartitionSettings(site, table, feed.columns());
         partitions.check(write);
         Rejection rejection = context.rejection();
-        List<Integer> passed = rejection.isTolerated() && context.isRead() ? feed.carryAll() : List.of();
+        List<Integer> passed = (rejection.isTolerated() || written.latestBy() != null) && context.isRead()
+                ? feed.carryAll()
+                : List.of();
         Text where = write.where();
         Text dropBelow = write.partitioning().dropBelow();
         boolean stored = !missing
@@ -121,6 +123,16 @@ final class Writes {
                 context.statements(write.afterSql(), site),
                 rejection,
                 passed);
+        boolean deletes =
+                !Set.of(Write.Mode.APPEND, Write.Mode.UPDATE, Write.Mode.MERGE).contains(write.mode())
+                        || written.deleteMissing();
+        if (deletes && !load.rules().hiddenCascades().isEmpty()) {
+            throw new Misuse(
+                    Code.BAD_VALUE,
+                    "deletes through the view " + table.name() + ", which could cascade through "
+                            + String.join(" and ", load.rules().hiddenCascades()),
+                    "write to the table itself, where that can be checked");
+        }
         context.effects().add(load);
         // Unless rejects are allowed for, a run that goes on has accepted every row.
         return passed.isEmpty() ? Outputs.of(stream) : Rejects.ofEffect(context, site, stream, List.of());
@@ -205,7 +217,7 @@ final class Writes {
                 stream.all().except(ImmutableBitSet.of(change)).asList());
     }
 
-    private static Optional<Table> createdEarlier(Context context, Site site, Tables tables) {
+    static Optional<Table> createdEarlier(Context context, Site site, Tables tables) {
         return context.effects().stream()
                 .flatMap(effect -> effect instanceof Load load
                                 && load.missing()

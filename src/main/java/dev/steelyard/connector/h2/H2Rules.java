@@ -71,6 +71,7 @@ final class H2Rules {
                 parents,
                 query.apply(DEFAULTS).stream()
                         .collect(Collectors.toMap(row -> row.text("name"), row -> row.text("given"))),
-                !query.apply(MENDED).isEmpty());
+                !query.apply(MENDED).isEmpty(),
+                List.of());
     }
 }

@@ -55,8 +55,11 @@ final class PostgresCatalog implements Catalog {
             order by i.indisprimary desc, i.indexrelid
             """;
 
-    /** Each partition of a child has a copy of the child's key, which is left out. */
+    /** Each partition of a child has a copy of the child's key, which is left out. So is a key that changes nothing and that only the database can check: a deferred one, or one on a table that the user cannot read. */
     private static final String REFERENCES = """
+            with recursive tree(oid, depth) as (
+              select to_regclass(?)::oid, 0
+              union select inhrelid, 1 from pg_inherits join tree on inhparent = tree.oid)
             select k.conname as name, n.nspname as schema, c.relname as child,
               array(select a.attname::text from unnest(k.conkey) with ordinality u(number, place)
                 join pg_attribute a on a.attrelid = k.conrelid and a.attnum = u.number
@@ -65,7 +68,10 @@ final class PostgresCatalog implements Catalog {
                 join pg_attribute a on a.attrelid = k.confrelid and a.attnum = u.number
                 order by u.place) as parent_columns
             from pg_constraint k join pg_class c on c.oid = k.conrelid join pg_namespace n on n.oid = c.relnamespace
-            where k.contype = 'f' and k.confrelid = to_regclass(?) and k.conrelid <> k.confrelid
+            join tree on tree.oid = k.confrelid and (depth = 0 or k.conparentid = 0)
+            where k.contype = 'f' and k.conrelid not in (select oid from tree)
+              and not (k.confdeltype = 'a' and k.confupdtype = 'a'
+                and (k.condeferred or not has_table_privilege(c.oid, 'select')))
               and not exists (select from pg_constraint p where p.oid = k.conparentid and p.confrelid = k.confrelid)
             order by n.nspname, c.relname, k.conname
             """;

@@ -69,11 +69,22 @@ final class PostgresRules {
               where tgrelid = to_regclass(?) and not tgisinternal and tgenabled <> 'D' and tgtype & 7 = 7) as mended
             """;
 
+    private static final String HIDDEN_CASCADES = """
+            with recursive base(oid, depth) as (
+              select to_regclass(?)::oid, 0
+              union select d.refobjid, 1 from base
+              join pg_rewrite r on r.ev_class = base.oid and r.ev_type = '1'
+              join pg_depend d on d.classid = 'pg_rewrite'::regclass and d.objid = r.oid
+                and d.refclassid = 'pg_class'::regclass and d.refobjid <> base.oid)
+            select distinct conname as name from pg_constraint join base on base.oid = confrelid
+            where depth > 0 and confdeltype not in ('a', 'r') order by 1
+            """;
+
     private PostgresRules() {}
 
     static Rules read(Session session, TableName table, String id) {
-        List<List<Row>> results =
-                session.queries(String.join(";", CHECKS, UNIQUES, PARENTS, DEFAULTS, MENDED), id, id, id, id, id);
+        List<List<Row>> results = session.queries(
+                String.join(";", CHECKS, UNIQUES, PARENTS, DEFAULTS, MENDED, HIDDEN_CASCADES), id, id, id, id, id, id);
         return new Rules(
                 results.get(0).stream()
                         .map(row -> new Rules.Check(row.text("name"), row.text("condition"), row.texts("columns")))
@@ -88,7 +99,8 @@ final class PostgresRules {
                                 row.texts("parent_columns")))
                         .toList(),
                 results.get(3).stream().collect(Collectors.toMap(row -> row.text("name"), row -> row.text("value"))),
-                results.get(4).get(0).is("mended"));
+                results.get(4).get(0).is("mended"),
+                results.get(5).stream().map(row -> row.text("name")).toList());
     }
 
     private static Rules.Unique unique(Row row) {
