@@ -56,6 +56,14 @@ final class OpenSites implements Sites, AutoCloseable {
                         .flatMap(connection -> diagnostics.attempt(() -> connect(connection))));
     }
 
+    /** Opens the connections that the flow mentions earlier first, since a site takes the name of its first. */
+    Optional<Site> findInOrder(String name) {
+        flow.connections().keySet().stream()
+                .takeWhile(earlier -> !earlier.equals(name))
+                .forEach(this::find);
+        return find(name);
+    }
+
     /** The site of a connection, unless nothing has needed it. */
     Optional<Site> ifOpen(String name) {
         return byConnection.getOrDefault(name, Optional.empty());

@@ -111,10 +111,8 @@ public final class Steelyard implements AutoCloseable {
 
     /** If rows are rejected and that fails the run, they can be kept in their staging table. */
     public Outcome run(Listener listener, boolean keepStaging) {
-        // In the order in which other commands open them, since a site takes the name of its first connection.
-        flow.connections().keySet().forEach(sites::find);
         // The catalog must show what a killed run had lifted.
-        flow.targets().forEach(target -> sites.find(target).ifPresent(Site::repair));
+        flow.targets().forEach(target -> sites.findInOrder(target).ifPresent(Site::repair));
         Graph graph = writing();
         Plan plan = plan(graph, chosen(), runTag, Settings.Purpose.RUN);
         try {

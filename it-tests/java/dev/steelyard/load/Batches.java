@@ -1,4 +1,4 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
 import dev.steelyard.it.Workspace;
 import java.util.Arrays;

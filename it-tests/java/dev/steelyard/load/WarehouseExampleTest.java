@@ -1,4 +1,4 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@Tag("loading")
+@Tag("load")
 class WarehouseExampleTest {
     private static final Path EXAMPLE = Path.of("examples", "warehouse");
     private static final String FACTS = """

@@ -1,4 +1,4 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@Tag("loading")
+@Tag("load")
 class FailedLoadTest {
     @ParameterizedTest
     @EnumSource(names = {"SAME", "SPLIT", "H2_SAME"})

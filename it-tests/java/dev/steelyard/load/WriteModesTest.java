@@ -1,7 +1,7 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
-import static dev.steelyard.loading.Batches.line;
-import static dev.steelyard.loading.Batches.pick;
+import static dev.steelyard.load.Batches.line;
+import static dev.steelyard.load.Batches.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Feeds random batches through every write mode, and checks rows, rejects and counts against plain Java. */
-@Tag("loading")
+@Tag("load")
 class WriteModesTest {
     private enum Mode {
         APPEND("append"),

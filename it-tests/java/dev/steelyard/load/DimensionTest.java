@@ -1,7 +1,7 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
-import static dev.steelyard.loading.Batches.line;
-import static dev.steelyard.loading.Batches.pick;
+import static dev.steelyard.load.Batches.line;
+import static dev.steelyard.load.Batches.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Feeds random batches through a dimension, with NULL keys, late rows and values that return, against plain Java. */
-@Tag("loading")
+@Tag("load")
 class DimensionTest {
     private static final String FLOW = """
             steps:

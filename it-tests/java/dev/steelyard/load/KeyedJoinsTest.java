@@ -1,4 +1,4 @@
-package dev.steelyard.loading;
+package dev.steelyard.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Asks PostgreSQL how it would run each statement of a load whose keys may be NULL, and that has no index to help it. */
-@Tag("loading")
+@Tag("load")
 class KeyedJoinsTest {
     @ParameterizedTest
     @ValueSource(
