@@ -5,14 +5,16 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One block of a conformance file: typed rows, and expressions over them. it-tests/conformance/README.md has the form. */
 record Examples(Form form, List<Input> columns, List<List<String>> rows, List<Example> examples) {
     private static final Splitter CELLS = Splitter.on(" | ").trimResults();
-    private static final Pattern EXAMPLE = Pattern.compile("(.+?) +=> +(.+?)(?: +NOT IN (.+))?");
+    private static final Pattern EXAMPLE = Pattern.compile("(.+?) +=> +(.+)");
     private static final Pattern WORD = Pattern.compile("'[^']*'|\\w+");
 
     enum Form {
@@ -23,9 +25,14 @@ record Examples(Form form, List<Input> columns, List<List<String>> rows, List<Ex
 
     record Input(String name, String type) {}
 
-    record Example(String expression, List<String> expected, List<String> refusedBy) {
+    record Example(String expression, List<String> expected) {
         boolean fails() {
-            return expected.equals(List.of("ERROR"));
+            return expected.get(0).startsWith("ERROR");
+        }
+
+        /** Words that the failure must show. */
+        String message() {
+            return expected.get(0).substring("ERROR".length()).strip();
         }
     }
 
@@ -51,10 +58,7 @@ record Examples(Form form, List<Input> columns, List<List<String>> rows, List<Ex
                                 example.group(1),
                                 CELLS.splitToStream(example.group(2))
                                         .map(Examples::canonical)
-                                        .toList(),
-                                example.group(3) == null
-                                        ? List.of()
-                                        : Splitter.on(' ').splitToList(example.group(3))));
+                                        .toList()));
             } else {
                 blocks.get(blocks.size() - 1).rows.add(CELLS.splitToList(line));
             }
@@ -62,20 +66,20 @@ record Examples(Form form, List<Input> columns, List<List<String>> rows, List<Ex
         return blocks;
     }
 
-    /** Makes the table t, whose column id numbers the rows. */
-    String setUp(Product product) {
-        StringBuilder sql = new StringBuilder("drop table if exists t; create table t(id integer");
-        columns.forEach(column -> sql.append(", " + column.name() + " " + nativeType(column.type(), product)));
-        sql.append(");");
-        for (int row = 0; row < rows.size(); row++) {
-            sql.append("insert into t values (" + row);
-            for (int column = 0; column < columns.size(); column++) {
-                sql.append(
-                        ", " + cast(row, column, nativeType(columns.get(column).type(), product)));
-            }
-            sql.append(");");
-        }
-        return sql.toString();
+    /** Names an example by all that decides whether it is pushed: its expression, and the types of its columns. */
+    String entry(Example example) {
+        String used = inputs(example).stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(Collectors.joining(" | "));
+        return example.expression() + (used.isEmpty() ? "" : "  WITH " + used);
+    }
+
+    List<Input> inputs(Example example) {
+        List<String> words = WORD.matcher(example.expression())
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        return columns.stream().filter(column -> words.contains(column.name())).toList();
     }
 
     /** The expression with one row's values in place of the columns. */
@@ -94,21 +98,11 @@ record Examples(Form form, List<Input> columns, List<List<String>> rows, List<Ex
         if (cell.matches("-?[\\d.]+([eE][+-]?\\d+)?")) {
             return new BigDecimal(cell).stripTrailingZeros().toString();
         }
-        return cell.matches("(?s)NULL|ERROR|true|false|'.*'") ? cell : "'" + cell + "'";
+        return cell.matches("(?s)NULL|ERROR.*|true|false|'.*'") ? cell : "'" + cell + "'";
     }
 
     private String cast(int row, int column, String type) {
         String cell = rows.get(row).get(column);
         return "cast(" + (cell.equals("NULL") || cell.startsWith("'") ? cell : "'" + cell + "'") + " as " + type + ")";
-    }
-
-    private static String nativeType(String type, Product product) {
-        return switch (type) {
-            case "double" -> "double precision";
-            case "timestamptz" -> "timestamp with time zone";
-            case "time" -> "time(6)";
-            case "numeric" -> product == Product.H2 ? "decfloat" : type;
-            default -> type;
-        };
     }
 }
