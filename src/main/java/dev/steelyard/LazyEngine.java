@@ -10,14 +10,18 @@ import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
 import dev.steelyard.site.Site;
+import dev.steelyard.site.UserMethod;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The engine, started on first use. Planning needs only its dialect, and most plans never pay for its start. */
 final class LazyEngine implements Site {
     private final Dialect dialect;
+    private final Set<UserMethod> methods = new LinkedHashSet<>();
     private volatile @Nullable Site started;
 
     LazyEngine(Dialects dialects) {
@@ -29,8 +33,19 @@ final class LazyEngine implements Site {
         if (engine == null) {
             engine = Engine.open(dialect);
             started = engine;
+            for (UserMethod method : methods) {
+                Engine.define(engine, method);
+            }
         }
         return engine;
+    }
+
+    /** Makes a user's method callable from the time that the engine starts. */
+    void define(UserMethod method) {
+        Site engine = started;
+        if (methods.add(method) && engine != null) {
+            Engine.define(engine, method);
+        }
     }
 
     @Override

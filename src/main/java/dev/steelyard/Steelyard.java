@@ -7,6 +7,7 @@ import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.algebra.lowering.Answers;
 import dev.steelyard.algebra.lowering.Inquiry;
 import dev.steelyard.algebra.lowering.Lowering;
@@ -213,6 +214,7 @@ public final class Steelyard implements AutoCloseable {
         flow.optimize().avoid().forEach(name -> sites.find(name.value()));
         Map<Site, String> stagingSchemas = sites.stagingSchemas(written);
         diagnostics.throwIfAny();
+        graph.nodes().forEach(node -> UserCall.methods(node.rel()).forEach(engine::define));
         Placement placement =
                 Placement.of(Rewriter.rewrite(graph, flow.optimize()), flow, kind, engine, written, sites::ifOpen);
         if (request.strict() && !placement.compromises().isEmpty()) {

@@ -2,6 +2,7 @@ package dev.steelyard.algebra;
 
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
@@ -120,6 +121,9 @@ public final class Legality {
     }
 
     private Stream<String> primitive(SqlOperator operator, List<DataType> arguments, DataType result) {
+        if (operator instanceof UserCall user) {
+            return dialect.can(Capability.JAVA_FUNCTIONS) ? Stream.empty() : Stream.of(user.whyOnlyInTheEngine());
+        }
         String name = Primitives.name(operator);
         return Stream.concat(
                 dialect.refusal(name, arguments, result).stream(),

@@ -3,6 +3,7 @@ package dev.steelyard.algebra;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.dialect.Dialect;
@@ -54,6 +55,9 @@ public final class Speller {
                     operands,
                     RexLiteral.isNullLiteral(
                             call.getOperands().get(call.getOperands().size() - 1)));
+        }
+        if (call.getOperator() instanceof UserCall user) {
+            return user.spell(operands);
         }
         if (Primitives.isSyntax(call)) {
             String connective = " " + Primitives.name(call.getOperator()) + " ";

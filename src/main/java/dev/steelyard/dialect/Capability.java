@@ -24,6 +24,8 @@ public enum Capability {
     BULK_LOAD,
     /** Reads rightly under a snapshot what the transaction has itself changed. */
     REREAD_UNDER_SNAPSHOT,
+    /** Runs in this process, so it can call a user's Java methods. */
+    JAVA_FUNCTIONS,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES;
 

@@ -22,11 +22,13 @@ public record Flow(
         List<Parameter> parameters,
         List<Step> steps,
         Map<String, Connection> connections,
-        Optimize optimize) {
+        Optimize optimize,
+        List<JavaFunction> functions) {
 
     public Flow {
         parameters = List.copyOf(parameters);
         steps = List.copyOf(steps);
+        functions = List.copyOf(functions);
         connections = Collections.unmodifiableMap(new LinkedHashMap<>(connections));
     }
 

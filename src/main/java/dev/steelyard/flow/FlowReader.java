@@ -17,8 +17,9 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads a flow and its connections from YAML. */
 public final class FlowReader {
-    private static final Words KEYS = Words.of("name", "steps", "description", "params", "connections", "optimize")
-            .andLater("flows", "objectives", "functions", "classpath");
+    private static final Words KEYS = Words.of(
+                    "name", "steps", "description", "params", "connections", "optimize", "functions", "classpath")
+            .andLater("flows", "objectives");
     private static final String START = "start with steps: and list the steps under it, each after a dash";
 
     private FlowReader() {}
@@ -52,7 +53,8 @@ public final class FlowReader {
         Optimize optimize = section(settings, "optimize")
                 .map(value -> OptimizeReader.read(value.in(Scope.of("optimize", diagnostics)), steps, connections))
                 .orElse(Optimize.DEFAULT);
-        return new Flow(name, root.span(), parameters, steps, connections.resolve(environment), optimize);
+        List<JavaFunction> functions = JavaFunctionReader.read(settings, file, environment, diagnostics);
+        return new Flow(name, root.span(), parameters, steps, connections.resolve(environment), optimize, functions);
     }
 
     private static Value root(Path file, Diagnostics diagnostics) {

@@ -6,6 +6,7 @@ import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.site.Site;
 import java.util.HashSet;
 import java.util.Set;
@@ -41,6 +42,8 @@ final class HoldSharedRows implements UnaryOperator<Graph> {
     }
 
     private static boolean variesItself(Node node) {
-        return (node.rel() instanceof Scan scan && !scan.isRepeatable()) || Facts.isInexact(node);
+        return (node.rel() instanceof Scan scan && !scan.isRepeatable())
+                || Facts.isInexact(node)
+                || !UserCall.methods(node.rel()).isEmpty();
     }
 }

@@ -15,7 +15,7 @@ import org.apache.calcite.rex.RexNode;
  *
  * @param parameters by name, ignoring case; one with a reported mistake is {@link Rex#broken}
  */
-public record Constants(Map<String, RexNode> parameters, RexNode now) {
+public record Constants(Map<String, RexNode> parameters, RexNode now, UserFunctions functions) {
     public RexNode parameter(String name) {
         RexNode value = parameters.get(name);
         if (value == null) {

@@ -75,6 +75,6 @@ public final class Fallibility {
         if (name.startsWith("add_") && Rex.isConstant(call.getOperands().get(1))) {
             return false;
         }
-        return PARTIAL.contains(name) || name.equals("split_part");
+        return call.getOperator() instanceof UserCall || PARTIAL.contains(name) || name.equals("split_part");
     }
 }

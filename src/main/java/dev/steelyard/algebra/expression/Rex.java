@@ -68,6 +68,7 @@ public final class Rex {
 
     public static boolean isConstant(RexNode expression) {
         return !RexOver.containsOver(expression)
+                && !UserCall.isIn(expression)
                 && RelOptUtil.InputFinder.bits(expression).isEmpty();
     }
 

@@ -13,6 +13,7 @@ import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -227,6 +228,9 @@ public final class Translator {
         if (ScalarFunctions.names().contains(name)) {
             return ScalarFunctions.call(name, values(operands));
         }
+        if (constants.functions().names().contains(name)) {
+            return constants.functions().call(name, subject, values(operands));
+        }
         return constants
                 .clock(operands.isEmpty() ? name : "")
                 .orElseThrow(
@@ -235,9 +239,13 @@ public final class Translator {
                                 "calls \"" + name + "\", which is not a function of the flow language",
                                 Hints.closest(
                                                 name,
-                                                Stream.concat(
-                                                                ScalarFunctions.names().stream(),
-                                                                AggregateFunctions.NAMES.stream())
+                                                Stream.of(
+                                                                ScalarFunctions.names(),
+                                                                AggregateFunctions.NAMES,
+                                                                constants
+                                                                        .functions()
+                                                                        .names())
+                                                        .flatMap(Collection::stream)
                                                         .toList())
                                         .map(close -> "did you mean \"" + close + "\"?")
                                         .orElse(

@@ -5,6 +5,7 @@ import dev.steelyard.algebra.Speller;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.diagnostic.Code;
@@ -48,6 +49,12 @@ public final class Answers implements Inquiry {
     public RexNode settle(RexNode constant) {
         if (constant instanceof RexLiteral) {
             return constant;
+        }
+        if (UserCall.isIn(constant)) {
+            throw new Misuse(
+                    Code.BAD_EXPRESSION,
+                    "calls a Java function in a value that is needed before the run",
+                    "call it in a derive step, or give the value with -p");
         }
         new Legality(engine.dialect()).refusal(constant).ifPresent(reason -> {
             throw new Misuse(Code.NO_SITE, "cannot be computed: " + reason, null);

@@ -7,6 +7,7 @@ import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.TypeNames;
+import dev.steelyard.algebra.expression.UserFunctions;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
@@ -49,7 +50,8 @@ public final class Parameters {
         values.put("run_id", runId);
         values.put("flow_name", Literals.text(flow.name()));
         // It grows as the parameters are bound, so each sees those before it.
-        Constants constants = new Constants(Collections.unmodifiableMap(values), now);
+        Constants constants = new Constants(
+                Collections.unmodifiableMap(values), now, UserFunctions.of(flow.functions(), diagnostics));
         ComputedParameters computed = new ComputedParameters(flow, constants, surroundings);
         for (Parameter parameter : flow.parameters()) {
             String override = overrides.remove(parameter.name());

@@ -5,6 +5,7 @@ import dev.steelyard.connector.jdbc.Faults;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Site;
+import dev.steelyard.site.UserMethod;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class Engine {
     private static final long MOST_MEMORY_BYTES = 4L << 30;
 
     private Engine() {}
+
+    /** Lets the SQL of an engine that {@link #open} gave call a user's method. */
+    public static void define(Site engine, UserMethod method) {
+        ((EngineSite) engine).define(method);
+    }
 
     public static Site open(Dialect dialect) {
         SpillFolder spill = SpillFolder.create();

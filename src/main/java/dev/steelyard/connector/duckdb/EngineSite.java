@@ -11,6 +11,7 @@ import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
 import dev.steelyard.site.SiteException;
+import dev.steelyard.site.UserMethod;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.util.ArrayList;
@@ -29,6 +30,10 @@ final class EngineSite extends JdbcSite {
     EngineSite(Session session, Dialect dialect, SpillFolder spill) {
         super(session, dialect, ENGINE + ":" + spill.path().getFileName(), new EngineCatalog());
         this.spill = spill;
+    }
+
+    void define(UserMethod method) {
+        new UserRoutine(method).register(session);
     }
 
     @Override
