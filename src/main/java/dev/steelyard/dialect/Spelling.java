@@ -2,6 +2,7 @@ package dev.steelyard.dialect;
 
 import dev.steelyard.catalog.DataType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -11,7 +12,7 @@ import java.util.stream.Collectors;
 /** An entry of a dialect file: SQL with holes for the arguments and for facts about their types. */
 public final class Spelling {
     private static final Pattern HOLE = Pattern.compile(
-            "\\{(?:(?<argument>\\d)|(?<rest>\\d)\\.\\.\\.|(?:(?<of>\\d)\\.)?(?<fact>type|precision|scale|whole)(?<plus>\\+\\d+)?|(?<name>[\\w.+]*))}");
+            "\\{(?:(?<argument>\\d)|(?<rest>\\d)\\.\\.\\.|(?:(?<of>\\d)\\.)?(?<fact>type|precision|scale|whole)(?<plus>\\+\\d+)?|(?<part>over|alias)|(?<name>[\\w.+]*))}");
     private static final Pattern OPENS = Pattern.compile("(^|[(,]|\\b(when|then|else))\\s*$");
     private static final Pattern CLOSES = Pattern.compile("\\s*($|[),]|(as|when|then|else|end)\\b)");
 
@@ -41,7 +42,16 @@ public final class Spelling {
         return text.equals("{0}");
     }
 
+    public boolean has(String part) {
+        return text.contains("{" + part + "}");
+    }
+
     public Sql fill(List<Sql> arguments, List<DataType> types, DataType result) {
+        return fill(arguments, types, result, Map.of());
+    }
+
+    /** The parts are SQL for the holes that stand for no argument: a window's {@code over}, or a table's {@code alias}. */
+    public Sql fill(List<Sql> arguments, List<DataType> types, DataType result, Map<String, String> parts) {
         if (isIdentity()) {
             return arguments.get(0);
         }
@@ -49,7 +59,9 @@ public final class Spelling {
         StringBuilder filled = new StringBuilder();
         while (hole.find()) {
             hole.appendReplacement(filled, "");
-            filled.append(value(hole, arguments, types, result));
+            String part = hole.group("part");
+            filled.append(
+                    part != null ? parts.getOrDefault(part, hole.group()) : value(hole, arguments, types, result));
         }
         return new Sql(hole.appendTail(filled).toString(), binding);
     }

@@ -4,6 +4,7 @@ import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Name;
 import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
 import org.jspecify.annotations.Nullable;
 
 /** What the columns and aggregates of an expression stand for. */
@@ -16,6 +17,11 @@ public interface Scope {
 
     /** Throws a {@link Misuse} if there is no such column. */
     RexNode column(@Nullable Name qualifier, Name name);
+
+    /** The value of a call that depends on more than its operands, such as a window function or a subquery. */
+    default Optional<RexNode> resolve(SqlCall call, Translator translator) {
+        return Optional.empty();
+    }
 
     /** Present where aggregates are allowed. */
     default Optional<Grouping> grouping() {

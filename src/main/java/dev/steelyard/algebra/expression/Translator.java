@@ -10,6 +10,7 @@ import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Name;
+import dev.steelyard.flow.ParsedExpression;
 import dev.steelyard.flow.Text;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -55,7 +56,7 @@ public final class Translator {
     private final Constants constants;
     private final Scope scope;
 
-    private Translator(ParsedExpression parsed, String subject, Constants constants, Scope scope) {
+    public Translator(ParsedExpression parsed, String subject, Constants constants, Scope scope) {
         this.parsed = parsed;
         this.subject = subject;
         this.constants = constants;
@@ -78,8 +79,29 @@ public final class Translator {
         }
     }
 
-    private RexNode value(SqlNode node) {
+    /** A part of the same text, in another scope. */
+    public RexNode value(SqlNode node, Scope other) {
+        return new Translator(parsed, subject, constants, other).value(node);
+    }
+
+    public ParsedExpression parsed() {
+        return parsed;
+    }
+
+    /** Whether the call is an aggregate, with any FILTER or WITHIN GROUP that belongs to it. */
+    public static boolean isAggregate(SqlCall call) {
+        return call.getKind() == SqlKind.FILTER
+                || call.getKind() == SqlKind.WITHIN_GROUP
+                || (call.getOperator() instanceof SqlFunction
+                        && AggregateFunctions.NAMES.contains(ParsedExpression.functionName(call)));
+    }
+
+    RexNode value(SqlNode node) {
         return Misuse.at(parsed.span(node), subject, () -> {
+            Optional<RexNode> special = node instanceof SqlCall call ? scope.resolve(call, this) : Optional.empty();
+            if (special.isPresent()) {
+                return special.get();
+            }
             if (node instanceof SqlIdentifier identifier) {
                 return identifier(identifier);
             }
@@ -198,8 +220,13 @@ public final class Translator {
                 Times.difference(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
             case TRIM -> trim(operands);
             case FILTER -> aggregate((SqlCall) operands.get(0), operands.get(1));
-            case OVER -> throw unsupported("a window function");
-            case SELECT, EXISTS, SCALAR_QUERY -> throw unsupported("a subquery");
+            case OVER ->
+                throw new Misuse(
+                        Code.BAD_EXPRESSION,
+                        "has a window function where none can stand",
+                        "compute it in a derive step first, or in a query's select list; windows do not nest");
+            case SELECT, WITH, ORDER_BY, UNION, INTERSECT, EXCEPT, EXISTS, SCALAR_QUERY, SOME, ALL ->
+                throw misplacedSubquery();
             default -> function(call);
         };
     }
@@ -221,6 +248,12 @@ public final class Translator {
         }
         if (AggregateFunctions.NAMES.contains(name)) {
             return aggregate(call, null);
+        }
+        if (WindowFunction.named(name).isPresent()) {
+            throw new Misuse(
+                    Code.BAD_EXPRESSION,
+                    "calls " + name + " with no window",
+                    "add one, as in over (partition by a order by b)");
         }
         if (call.getFunctionQuantifier() != null) {
             throw unsupported("DISTINCT outside an aggregate");
@@ -294,7 +327,7 @@ public final class Translator {
                 : arithmetic(primitive, values);
     }
 
-    private Optional<Interval> interval(SqlNode node) {
+    Optional<Interval> interval(SqlNode node) {
         if (node instanceof SqlIntervalLiteral literal) {
             return Optional.of(Interval.of(literal));
         }
@@ -312,7 +345,7 @@ public final class Translator {
 
     private RexNode in(SqlCall call) {
         if (!(call.operand(1) instanceof SqlNodeList list)) {
-            throw unsupported("a subquery");
+            throw misplacedSubquery();
         }
         List<SqlNode> operands = new ArrayList<>(list);
         operands.add(0, call.operand(0));
@@ -373,5 +406,12 @@ public final class Translator {
 
     private static Misuse unsupported(String what) {
         return new Misuse(Code.UNSUPPORTED, "uses " + what + ", which is not supported in this release", null);
+    }
+
+    private static Misuse misplacedSubquery() {
+        return new Misuse(
+                Code.UNSUPPORTED,
+                "has a subquery where none can stand",
+                "it belongs in the SELECT, WHERE or HAVING of a sql step; a join or lookup can also do its work");
     }
 }

@@ -4,6 +4,7 @@ import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.flow.ParsedExpression;
 import dev.steelyard.flow.Text;
 import java.util.List;
 import java.util.Locale;

@@ -1,0 +1,161 @@
+package dev.steelyard.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The syntax tree of an expression or a query. Calcite's parser takes neither {@code :since} nor {@code value} as a name, so a pass
+ * over the tokens first quotes every word that stands where an operand belongs, and marks it as having been bare.
+ */
+public final class ParsedExpression {
+    private static final char BARE = '\u0001';
+    private static final char PARAMETER = '\u0002';
+    private static final SqlParser.Config CONFIG = SqlParser.config()
+            .withConformance(SqlConformanceEnum.LENIENT)
+            .withUnquotedCasing(Casing.UNCHANGED)
+            .withIdentifierMaxLength(Integer.MAX_VALUE);
+
+    private final Text text;
+    private final SqlTokens tokens;
+    private final TreeMap<Integer, MatchResult> tokenByOffset = new TreeMap<>();
+    private final StringBuilder sql = new StringBuilder();
+
+    public ParsedExpression(Text text) {
+        this.text = text;
+        this.tokens = new SqlTokens(text.value());
+        for (SqlTokens.Token token : tokens.all()) {
+            tokenByOffset.put(sql.length(), token.match());
+            String written = token.match().group();
+            sql.append(
+                            switch (token.role()) {
+                                case AS_WRITTEN -> written;
+                                case NAME -> "\"" + BARE + written + "\"";
+                                case PARAMETER -> "\"" + PARAMETER + written.substring(1) + "\"";
+                                case COUNT_PARAMETER -> "?";
+                            })
+                    .append(' ');
+        }
+    }
+
+    public SqlNode tree(String subject) {
+        try {
+            return SqlParser.create(sql.toString(), CONFIG).parseExpression();
+        } catch (SqlParseException e) {
+            throw syntaxError(subject + " has an expression", e.getPos());
+        }
+    }
+
+    public SqlNode query(String subject) {
+        try {
+            SqlNode query = SqlParser.create(sql.toString().replaceFirst("; $", ""), CONFIG)
+                    .parseQuery();
+            if (query.isA(SqlKind.QUERY)) {
+                return query;
+            }
+        } catch (SqlParseException e) {
+            if (tokens.startsAsQuery()) {
+                throw syntaxError(subject + " has a query", e.getPos());
+            }
+        }
+        throw new InvalidFlowException(
+                text.span(),
+                Code.BAD_QUERY,
+                subject + " needs one SELECT",
+                "other statements belong in an execute step");
+    }
+
+    /** The name of the parameter that a LIMIT or OFFSET holds. */
+    public String parameterAt(SqlDynamicParam count) {
+        return requireNonNull(tokenAt(count.getParserPosition())).group().substring(1);
+    }
+
+    /** The type that the whole text names. */
+    public SqlDataTypeSpec type() throws SqlParseException {
+        SqlNode cast =
+                SqlParser.create("cast(null as " + text.value() + "\n)", CONFIG).parseExpression();
+        if (cast instanceof SqlCall call
+                && call.getOperandList().get(call.getOperandList().size() - 1) instanceof SqlDataTypeSpec type) {
+            return type;
+        }
+        throw new SqlParseException("not a type", SqlParserPos.ZERO, new int[0][], new String[0], null);
+    }
+
+    public Span span(SqlNode node) {
+        MatchResult token = tokenAt(node.getParserPosition());
+        return text.spanAt(token == null ? 0 : token.start());
+    }
+
+    public Name name(SqlIdentifier identifier, int part) {
+        String name = identifier.names.get(part);
+        boolean marked = !name.isEmpty() && (name.charAt(0) == BARE || name.charAt(0) == PARAMETER);
+        return new Name(
+                marked ? name.substring(1) : name, !marked && identifier.isComponentQuoted(part), span(identifier));
+    }
+
+    public static boolean isParameter(SqlIdentifier identifier) {
+        return identifier.isSimple() && identifier.getSimple().indexOf(PARAMETER) == 0;
+    }
+
+    public static String functionName(SqlCall call) {
+        return call.getOperator().getName().replace(String.valueOf(BARE), "").toLowerCase(Locale.ROOT);
+    }
+
+    private @Nullable MatchResult tokenAt(@Nullable SqlParserPos position) {
+        if (position == null || position.getLineNum() < 1 || position.getColumnNum() < 1) {
+            return null;
+        }
+        int offset = SqlParserUtil.lineColToIndex(sql.toString(), position.getLineNum(), position.getColumnNum());
+        Map.Entry<Integer, MatchResult> entry = tokenByOffset.floorEntry(offset);
+        return entry == null ? null : entry.getValue();
+    }
+
+    private InvalidFlowException syntaxError(String subject, @Nullable SqlParserPos position) {
+        List<String> words = tokens.words();
+        MatchResult token = tokenAt(position);
+        String hint = null;
+        if (words.contains("'") || words.contains("\"")) {
+            hint = "a quote is not closed";
+        } else if (Collections.frequency(words, "(") != Collections.frequency(words, ")")) {
+            hint = "its parentheses do not balance";
+        } else if (words.contains("::")) {
+            hint = "write a conversion as cast(x as type)";
+        } else if (words.contains("==")) {
+            hint = "equality is a single =";
+        } else if (words.contains(";")) {
+            hint = "a semicolon ends a statement, and there is room for only one";
+        } else if (words.contains("$")) {
+            hint = "a parameter is written :name in an expression";
+        } else if (words.contains("interval")) {
+            hint = "write an interval as interval '3' day, or as n * interval '1' day";
+        } else if (words.contains("case") && !words.contains("end")) {
+            hint = "a CASE needs its END";
+        }
+        return new InvalidFlowException(
+                text.spanAt(token == null ? 0 : token.start()),
+                Code.BAD_EXPRESSION,
+                subject + " that cannot be read" + (token == null ? "" : " at \"" + token.group() + "\""),
+                hint != null ? hint : "text goes in 'single quotes', and a name with spaces in \"double quotes\"");
+    }
+}
