@@ -112,7 +112,9 @@ final class OpenSites implements Sites, AutoCloseable {
                         "it starts with jdbc:postgresql://, postgresql:// or jdbc:h2:"));
         Dialect dialect = dialects.get(connector.dialectName());
         List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
-        Optional.ofNullable(connection.initSql()).ifPresent(sql -> opening.addAll(SqlText.statements(sql.value())));
+        Optional.ofNullable(connection.initSql())
+                .ifPresent(sql ->
+                        opening.addAll(SqlText.statements(dialect.syntax().withStandardQuoting(sql.value()))));
         try {
             Site site = connector.open(
                     new Address(

@@ -80,7 +80,14 @@ public final class Speller {
                         .mapToObj(index -> key(key, operands.get(index), types.get(index)))
                         .toList())
                 .orElse(operands);
-        return dialect.spelling(name, types, result).fill(seen, types, result);
+        Sql exact = dialect.spelling(name, types, result).fill(seen, types, result);
+        // An index knows nothing of the key, so it gets a looser test of the values as they are.
+        return dialect.optionalSpelling("roughly_" + name, types, result)
+                .map(rough -> new Sql(
+                        rough.fill(operands, types, result).within(Sql.Binding.OPERATOR) + " and "
+                                + exact.within(Sql.Binding.OPERATOR),
+                        Sql.Binding.CONNECTIVE))
+                .orElse(exact);
     }
 
     public Sql key(String key, Sql value, DataType type) {
@@ -89,9 +96,8 @@ public final class Speller {
 
     /** The place of NULLs is always spelled out, since each database has its own default. */
     public String order(Sql value, DataType type, boolean descending, boolean nullsFirst) {
-        return key(Primitives.ORDER_KEY, value, type).text()
-                + (descending ? " desc" : "")
-                + (nullsFirst ? " nulls first" : " nulls last");
+        return dialect.syntax()
+                .sortKey(key(Primitives.ORDER_KEY, value, type).within(Sql.Binding.OPERATOR), descending, nullsFirst);
     }
 
     private String window(RexWindow window, IntFunction<Sql> columns) {

@@ -1,5 +1,7 @@
 package dev.steelyard.catalog;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column of a table, or of a user's query.
  *
@@ -7,6 +9,7 @@ package dev.steelyard.catalog;
  * @param nativeType the type as the database's DDL spells it, with its length; a domain gives its base type
  * @param distinctValues the database's estimate, or 0 if it has none
  * @param averageBytes the database's estimate, or 0 if it has none
+ * @param conversion gives a value {@code {0}} the column's precision and collation, where CAST cannot name its type
  */
 public record Column(
         String name,
@@ -16,7 +19,24 @@ public record Column(
         boolean notNull,
         Filling filling,
         double distinctValues,
-        int averageBytes) {
+        int averageBytes,
+        @Nullable String conversion) {
+    public Column(
+            String name,
+            DataType type,
+            String family,
+            String nativeType,
+            boolean notNull,
+            Filling filling,
+            double distinctValues,
+            int averageBytes) {
+        this(name, type, family, nativeType, notNull, filling, distinctValues, averageBytes, null);
+    }
+
+    /** The SQL for a value in this column's own type. */
+    public String typed(String value) {
+        return conversion == null ? "cast(" + value + " as " + nativeType + ")" : conversion.replace("{0}", value);
+    }
 
     /** What an INSERT that leaves the column out puts in it. */
     public enum Filling {

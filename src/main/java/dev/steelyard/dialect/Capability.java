@@ -26,6 +26,8 @@ public enum Capability {
     REREAD_UNDER_SNAPSHOT,
     /** Runs in this process, so it can call a user's Java methods. */
     JAVA_FUNCTIONS,
+    /** Under a snapshot, locks the rows that INSERT ... SELECT reads against other writers. */
+    LOCKS_COPIED_ROWS,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES;
 

@@ -36,6 +36,7 @@ public final class Dialect {
     private final Functions functions;
     private final Function<String, Template> templates;
     private final Set<String> reserved;
+    private final Syntax syntax;
     private final List<Hazard> present;
     private final Supplier<DSLContext> jooq;
 
@@ -47,6 +48,7 @@ public final class Dialect {
         this.functions = new Functions(files, this::typeName);
         this.templates = templates;
         this.reserved = words(required("identifier.reserved"));
+        this.syntax = new Syntax(merged.section("syntax."));
         this.present = List.of();
         this.jooq =
                 Suppliers.memoize(() -> DSL.using(merged.parsed("jooq", () -> SQLDialect.valueOf(required("jooq")))));
@@ -58,6 +60,7 @@ public final class Dialect {
         this.functions = whole.functions;
         this.templates = whole.templates;
         this.reserved = whole.reserved;
+        this.syntax = whole.syntax;
         this.present = present;
         this.jooq = whole.jooq;
     }
@@ -73,6 +76,10 @@ public final class Dialect {
 
     public boolean can(Capability capability) {
         return Boolean.parseBoolean(merged.entries().get(capability.key()));
+    }
+
+    public Syntax syntax() {
+        return syntax;
     }
 
     public double cost(Cost cost) {
@@ -126,9 +133,49 @@ public final class Dialect {
         return kind == Kind.TEXT ? DataType.text(precision) : DataType.of(kind);
     }
 
-    /** The type that holds values of the language's type here, in casts and staging tables. Text is unbounded. */
+    /** The type that holds values of the language's type here, in casts. Text is unbounded. */
     public String typeName(DataType type) {
         return sized(required("type." + type.kind().label()), type);
+    }
+
+    /** The type of a column in a staging table. */
+    public String stageType(DataType type) {
+        boolean bounded = type.kind() == Kind.TEXT && type.precision() > 0;
+        return (bounded ? entry("stage.varchar") : Optional.<String>empty())
+                .or(() -> entry("stage." + type.kind().label()))
+                .map(spelled -> sized(spelled, type))
+                .orElseGet(() -> typeName(type));
+    }
+
+    /** The types of one new table's columns, with no length for the texts that its rows would have no room for. */
+    public List<DataType> fitting(List<DataType> types) {
+        double left = entry("table.varchar-budget").map(Double::parseDouble).orElse(Double.POSITIVE_INFINITY);
+        List<DataType> fitted = new ArrayList<>();
+        for (DataType type : types) {
+            int length = type.kind() == Kind.TEXT ? type.precision() : 0;
+            fitted.add(length > left ? DataType.TEXT : type);
+            left -= length > left ? 0 : length;
+        }
+        return fitted;
+    }
+
+    /** The {@link Column#conversion} of a column that a flow creates. */
+    public @Nullable String conversion(DataType type) {
+        return entry("stage." + type.kind().label()).isEmpty() ? null : "cast({0} as " + typeName(type) + ")";
+    }
+
+    /** Whether two texts that differ may be equal unless they are compared through {@code equality_key}. */
+    public boolean comparesLoosely(DataType type) {
+        return type.kind() == Kind.TEXT
+                && functions
+                        .find("equality_key", List.of(type), type)
+                        .filter(key -> !key.isIdentity())
+                        .isPresent();
+    }
+
+    /** A spelling that nothing depends on, if the dialect has one. */
+    public Optional<Spelling> optionalSpelling(String function, List<DataType> arguments, DataType result) {
+        return functions.find(function, arguments, result);
     }
 
     /** The type of a column in a table that a flow creates. */
@@ -137,7 +184,7 @@ public final class Dialect {
         return entry("create." + sourceFamily)
                 .or(() -> entry("create." + (bounded ? "varchar" : type.kind().label())))
                 .map(spelled -> sized(spelled, type))
-                .orElseGet(() -> typeName(type));
+                .orElseGet(() -> stageType(type));
     }
 
     /** Turns a column as the database stores it into the language's value. */

@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 /** The entries of one dialect file, every key of which is known. */
 record DialectFile(String origin, Map<String, String> entries) {
     private static final Pattern KEYS = Pattern.compile(
-            "extends|title|jooq|script\\.header|identifier\\.(case|max-bytes|reserved)"
-                    + "|(type|literal|native|read|write|create)\\.[\\w-]+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
+            "extends|title|jooq|script\\.header|table\\.varchar-budget|identifier\\.(case|max-bytes|reserved)"
+                    + "|(type|literal|native|read|write|create|stage)\\.[\\w-]+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
 
     static DialectFile parse(String origin, String text) {
         Properties properties = new Properties();
@@ -62,10 +62,12 @@ record DialectFile(String origin, Map<String, String> entries) {
             return Signature.kinds(value);
         }
         if (key.equals("identifier.max-bytes")
+                || key.equals("table.varchar-budget")
                 || Arrays.stream(Cost.values()).anyMatch(cost -> cost.key().equals(key))) {
             return new BigDecimal(value);
         }
         if (KEYS.matcher(key).matches()
+                || Syntax.STANDARD.keySet().stream().anyMatch(clause -> key.equals("syntax." + clause))
                 || Arrays.stream(Capability.values()).anyMatch(can -> can.key().equals(key))) {
             return value;
         }

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,10 +12,13 @@ import java.util.regex.Pattern;
 /** Finds the semicolons and parameters of SQL in a database's own syntax, outside its strings, names and comments. */
 public final class SqlText {
     private static final Pattern TOKEN = Pattern.compile(
-            "(?<comment>--[^\\n]*|/\\*)|[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\""
+            "/\\*M?!.*?\\*/|`[^`]*+`|(?<comment>--[^\\n]*|/\\*)|[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\""
                     + "|(?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$).*?\\k<tag>|::|:(?<parameter>[\\p{L}_][\\p{L}\\d_]*)"
                     + "|[\\p{L}\\d_][\\p{L}\\d_$]*+|\\S",
             Pattern.DOTALL);
+    private static final Pattern ROUTINE =
+            Pattern.compile("(?is)create\\b[^(]*\\b(procedure|function|trigger|event)\\s");
+    private static final Set<String> NAMED_ENDS = Set.of("if", "loop", "while", "repeat", "for");
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
 
     /** A piece of the text, which is not a comment. */
@@ -48,15 +52,30 @@ public final class SqlText {
         int start = -1;
         int end = 0;
         int depth = 0;
-        // The body of a function in standard SQL runs from BEGIN ATOMIC to its END, and a CASE in it has an END too.
+        // A routine's body or a compound statement runs from BEGIN to its END, and a CASE in it has an END too.
         int blocks = 0;
         String previous = "";
-        for (Token token : tokens(sql)) {
+        List<Token> tokens = tokens(sql);
+        for (int index = 0; index < tokens.size(); index++) {
+            Token token = tokens.get(index);
             String word = Ascii.toLowerCase(token.text());
+            String next = index + 1 < tokens.size()
+                    ? Ascii.toLowerCase(tokens.get(index + 1).text())
+                    : "";
             depth += word.equals("(") ? 1 : word.equals(")") ? -1 : 0;
             if (blocks > 0 && !previous.equals(".") && !previous.equals("as")) {
-                blocks += word.equals("case") ? 1 : word.equals("end") ? -1 : 0;
-            } else if (previous.equals("begin") && word.equals("atomic")) {
+                boolean opens = (word.equals("case") && !previous.equals("end"))
+                        || (word.equals("begin") && depth == 0 && next.matches("\\w+") && !next.matches("from|as"));
+                blocks += opens ? 1 : word.equals("end") && !NAMED_ENDS.contains(next) ? -1 : 0;
+            } else if (word.equals("begin")
+                    && (start < 0
+                            ? next.equals("not")
+                            : next.equals("atomic")
+                                    || (depth == 0
+                                            && !previous.matches("[.]|of|on")
+                                            && next.matches("\\w+")
+                                            && ROUTINE.matcher(sql.substring(start, token.start()))
+                                                    .lookingAt()))) {
                 blocks++;
             }
             previous = word;

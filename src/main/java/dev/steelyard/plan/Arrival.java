@@ -87,7 +87,7 @@ final class Arrival {
 
     /** Keeps a column of the input in the type of one of the table's, and gives its name. */
     String carryAs(int index, String name, Column like) {
-        return add(name, "cast(" + source(index) + " as " + like.nativeType() + ")");
+        return add(name, like.typed(source(index)));
     }
 
     /** Whether the catalog proves that no two rows have the same values in these columns. */
@@ -139,6 +139,12 @@ final class Arrival {
         Dialect dialect = target.dialect;
         String written = dialect.write(column, Sql.atom(source(index))).text();
         DataType type = column.type();
+        if (column.conversion() != null) {
+            boolean fits = rows.type(index).equals(type)
+                    && type.kind() != Kind.NUMERIC
+                    && (type.kind().isExact() || type.kind() == Kind.DATE);
+            return fits || type.kind().isInteger() ? written : column.typed(written);
+        }
         if (type.kind() == Kind.TEXT && dialect.readsAsStored(column)) {
             // A cast would cut a long text short, and it could then pass for another key.
             return written;
@@ -150,18 +156,18 @@ final class Arrival {
             return written;
         }
         // A text that is too long becomes a control character: cut short, or as NULL, it could pass for another key.
-        String cast = "cast(" + written + " as " + column.nativeType() + ")";
+        String cast = column.typed(written);
         return mayBeTooLong(rows.type(index), column)
                 ? "case when " + length(index) + " <= " + type.precision() + " then " + cast + " when " + source(index)
-                        + " is not null then " + Members.typed("chr(1)", column) + " end"
+                        + " is not null then " + column.typed("chr(1)") + " end"
                 : cast;
     }
 
     /** In the database's own units, which are what its limit counts. Padding that CHAR would add anyway does not count. */
     private String length(int index) {
         boolean padded =
-                columns.get(index).nativeType().toLowerCase(Locale.ROOT).matches("character\\(\\d+\\)");
-        return "char_length(" + (padded ? "rtrim(" + source(index) + ", ' ')" : source(index)) + ")";
+                columns.get(index).nativeType().toLowerCase(Locale.ROOT).matches("char(acter)?\\(\\d+\\)");
+        return "char_length(" + (padded ? "trim(trailing ' ' from " + source(index) + ")" : source(index)) + ")";
     }
 
     private String source(int index) {

@@ -31,11 +31,14 @@ final class Assertions {
         Dialect dialect = site.dialect();
         String text = dialect.typeName(DataType.TEXT);
         List<String> pieces = new ArrayList<>();
-        keys.forEach((column, label) -> pieces.add(dialect.string((pieces.isEmpty() ? "" : ", ") + label + " = ")
-                        .text() + " || coalesce(cast(o." + column + " as " + text + "), 'NULL')"));
+        keys.forEach((column, label) -> pieces.add(dialect.syntax()
+                .concat(
+                        dialect.string((pieces.isEmpty() ? "" : ", ") + label + " = ")
+                                .text(),
+                        "coalesce(cast(o." + column + " as " + text + "), 'NULL')")));
         Holes holes = new Holes(site)
                 .text("complaint", complaint + ": ")
-                .sql("key", pieces.isEmpty() ? "''" : String.join(" || ", pieces))
+                .sql("key", pieces.stream().reduce(dialect.syntax()::concat).orElse("''"))
                 .sql("shown", String.valueOf(KEYS_SHOWN))
                 .sql("allowed", allowed)
                 .nested("offenders", query);

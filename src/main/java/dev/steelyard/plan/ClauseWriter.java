@@ -154,7 +154,8 @@ final class ClauseWriter {
             select.closing.add(Layout.clause("order by", keys));
         }
         if (sort.fetch != null) {
-            select.closing.add("fetch first " + Literals.format((RexLiteral) sort.fetch) + " rows only");
+            select.closing.add(writer.dialect().syntax().limit(Literals.format((RexLiteral) sort.fetch)));
+            select.limited = true;
             select.removesRows = true;
         }
         select.reach = Select.Reach.END;

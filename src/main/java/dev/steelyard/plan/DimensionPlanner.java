@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
@@ -109,8 +111,8 @@ final class DimensionPlanner {
     private String opening(String timely) {
 
         List<String> changes = attributes.history().stream()
-                .map(column -> target.value("c", column) + " is distinct from lag(" + target.value("c", column)
-                        + ") over in_time")
+                .map(column -> target.distinct(
+                        target.value("c", column), "lag(" + target.value("c", column) + ") over in_time", column))
                 .toList();
         return target.holes()
                 .sql("timely", timely)
@@ -154,10 +156,7 @@ final class DimensionPlanner {
             Optional.ofNullable(versions.current())
                     .ifPresent(column -> revised.put(
                             column,
-                            choose(
-                                    closing + " is not null",
-                                    Members.typed(Members.flag(column, false), column),
-                                    column)));
+                            choose(closing + " is not null", column.typed(Members.flag(column, false)), column)));
         }
         if (revised.isEmpty()) {
             return;
@@ -167,8 +166,10 @@ final class DimensionPlanner {
         List<String> differences = new ArrayList<>();
         revised.forEach((column, value) -> {
             list.add(value + " as " + target.name(column));
-            differences.add(target.dialect.read(column, Sql.atom(value)).within(Sql.Binding.ATOM) + " is distinct from "
-                    + target.value("v", column));
+            differences.add(target.distinct(
+                    target.dialect.read(column, Sql.atom(value)).within(Sql.Binding.ATOM),
+                    target.value("v", column),
+                    column));
         });
         String query = target.holes()
                 .nested("values", String.join(",\n", list))
@@ -194,18 +195,24 @@ final class DimensionPlanner {
         if (missingAt == null) {
             return "o." + asOf;
         }
+        boolean loose = attributes.keys().stream().anyMatch(target::comparesLoosely);
+        // Where two keys may pass for one, each is told apart by a further column.
+        Stream<String> exact = IntStream.range(0, loose ? keyNames.size() : 0)
+                .mapToObj(index ->
+                        target.identifying("j", attributes.keys().get(index)) + " as steelyard_exact_" + index);
         String keys = Layout.clause(
                         "select distinct",
-                        Stream.concat(keyNames.stream(), Stream.of("1 as steelyard_found"))
+                        Stream.of(keyNames.stream(), exact, Stream.of("1 as steelyard_found"))
+                                .flatMap(Function.identity())
                                 .toList())
-                + "\nfrom " + judged;
+                + "\nfrom " + judged + " j";
         joins.add("left join " + target.seekable("keys", keys, keyNames) + " k on "
                 + Layout.conjunction(target.sameKey("v", "k", attributes.keys())));
         Column validFrom = requireNonNull(versions.validFrom());
         List<String> missing = new ArrayList<>(List.of("k.steelyard_found is null", members.isOpen("v")));
         missing.addAll(members.isKnown("v"));
         return "coalesce(o." + asOf + ", case when " + String.join(" and ", missing) + " then greatest("
-                + Members.typed(target.constant(missingAt), validFrom) + ", " + target.of("v", validFrom) + ") end)";
+                + validFrom.typed(target.constant(missingAt)) + ", " + target.of("v", validFrom) + ") end)";
     }
 
     private String choose(String condition, String value, Column column) {
@@ -215,7 +222,7 @@ final class DimensionPlanner {
     private void open(String opening, Optional<String> newest) {
         Map<Column, String> values = new LinkedHashMap<>();
         List<String> order = Stream.concat(
-                        attributes.keys().stream().map(key -> target.of("o", key)), Stream.of("o." + asOf))
+                        attributes.keys().stream().map(key -> target.identifying("o", key)), Stream.of("o." + asOf))
                 .toList();
         if (attributes.surrogate().filling() == Column.Filling.NULL) {
             values.put(attributes.surrogate(), target.continuing(attributes.surrogate(), order));
@@ -235,7 +242,7 @@ final class DimensionPlanner {
         if (validFrom != null) {
             String first = openStart == null
                     ? ""
-                    : "least(" + Members.typed(target.constant(openStart), validFrom) + ", o." + asOf + ")";
+                    : "least(" + validFrom.typed(target.constant(openStart)) + ", o." + asOf + ")";
             values.put(
                     validFrom,
                     openStart == null

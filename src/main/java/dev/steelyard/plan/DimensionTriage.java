@@ -46,9 +46,10 @@ final class DimensionTriage {
         verdicts.checkParents(load.columns(), key -> Optional.empty());
         if (!single && load.latestBy() == null && !history.isEmpty()) {
             // Only if all the rows of a moment agree is each of them first from both ends.
-            String ranks = Stream.of(" nulls first", " desc nulls last")
-                    .map(direction -> history.stream()
-                            .map(column -> target.value("c", column) + direction)
+            String ranks = Stream.of(false, true)
+                    .map(descending -> history.stream()
+                            .map(column -> target.syntax.sortKey(
+                                    target.exact(target.value("c", column), column), descending, !descending))
                             .collect(Collectors.joining(", ")))
                     .map(order -> "rank() over (" + moment + " order by " + order + ")")
                     .collect(Collectors.joining("\n  + "));

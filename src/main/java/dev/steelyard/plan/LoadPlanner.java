@@ -220,7 +220,8 @@ final class LoadPlanner {
                 .primitive("length", List.of(value), List.of(DataType.TEXT), DataType.INTEGER)
                 .text();
         return Sql.atom("case when " + text + " like '% ' and " + length + " > "
-                + column.type().precision() + " then " + text + " || '|' else " + text + " end");
+                + column.type().precision() + " then " + dialect.syntax().concat(text, "'|'") + " else " + text
+                + " end");
     }
 
     private boolean acceptsBulkRows() {
@@ -266,14 +267,17 @@ final class LoadPlanner {
         }
     }
 
-    private void create() {
-        List<String> columns = load.table().columns().stream()
+    private List<String> columnDefinitions() {
+        return load.table().columns().stream()
                 .map(column -> target.name(column) + " " + column.nativeType())
                 .toList();
+    }
+
+    private void create() {
         String purpose = "create " + load.table().name();
         shop.agenda()
                 .definition(target.site, target.slot)
-                .run("create-table", target.holes().list("columns", columns), purpose);
+                .run("create-table", target.holes().list("columns", columnDefinitions()), purpose);
         if (!target.dialect.can(Capability.TRANSACTIONAL_DDL)) {
             shop.agenda().phase(Task.Phase.UNDO).run("undo-create-table", target.holes(), purpose);
         }
@@ -282,10 +286,7 @@ final class LoadPlanner {
     /** A rehearsal copies the table only if it is yet to be made, or if something later, or its own foreign key, looks at it. */
     private void standIn() {
         if (load.missing()) {
-            List<String> nulls = load.table().columns().stream()
-                    .map(column -> "cast(null as " + column.nativeType() + ") as " + target.name(column))
-                    .toList();
-            target.shadow(Layout.clause("select", nulls) + "\nwhere false");
+            target.shadowMissing(columnDefinitions());
             return;
         }
         TableName table = load.table().name();

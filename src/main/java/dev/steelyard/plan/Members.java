@@ -46,19 +46,18 @@ final class Members {
         if (validTo == null) {
             return current == null
                     ? "true"
-                    : "(" + target.value(version, current) + " is distinct from " + flag(current, false) + ")";
+                    : "(" + target.syntax.distinct(target.value(version, current), flag(current, false)) + ")";
         }
         String end = target.of(version, validTo);
         String farOff = versions.openEnd() == null ? "" : " or " + end + " >= " + openEnd();
-        String marked = current == null
-                ? ""
-                : " or " + target.value(version, current) + " is not distinct from " + flag(current, true);
+        String marked =
+                current == null ? "" : " or " + target.syntax.same(target.value(version, current), flag(current, true));
         return "(" + end + " is null" + farOff + marked + ")";
     }
 
     String openEnd() {
         RexNode end = versions.openEnd();
-        return typed(end == null ? "null" : target.constant(end), requireNonNull(versions.validTo()));
+        return requireNonNull(versions.validTo()).typed(end == null ? "null" : target.constant(end));
     }
 
     /** A key's versions from the oldest on. One that was closed as it opened comes before its successor. */
@@ -67,7 +66,7 @@ final class Members {
         String direction = newestFirst ? " desc" : "";
         List<String> order = new ArrayList<>();
         if (validFrom != null) {
-            order.add(target.of(version, validFrom) + (newestFirst ? " desc nulls last" : " nulls first"));
+            order.add(target.syntax.sortKey(target.of(version, validFrom), newestFirst, !newestFirst));
         }
         if (!isOpen(version).equals("true")) {
             order.add(isOpen(version) + direction);
@@ -78,10 +77,6 @@ final class Members {
 
     String byKey(String alias) {
         return "partition by " + target.list(alias, load.attributes().keys());
-    }
-
-    static String typed(String value, Column column) {
-        return "cast(" + value + " as " + column.nativeType() + ")";
     }
 
     /** The mark of a current version or a past one: a boolean, 1 or 0, or Y or N. */
@@ -104,7 +99,7 @@ final class Members {
         Optional.ofNullable(versions.version()).ifPresent(column -> values.put(column, "1"));
         for (Column column : load.table().columns()) {
             if (column.notNull() && column.filling() == Column.Filling.NULL) {
-                values.putIfAbsent(column, typed(neutral(column), column));
+                values.putIfAbsent(column, column.typed(neutral(column)));
             }
         }
         List<Column> columns = List.copyOf(values.keySet());

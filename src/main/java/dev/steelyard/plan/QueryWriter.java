@@ -56,7 +56,7 @@ final class QueryWriter {
                 .flatMap(scan -> scan.source() instanceof Source.OfQuery query
                         ? SqlText.tokens(query.sql()).stream()
                         : Stream.empty())
-                .map(token -> token.text().replace("\"", ""))
+                .map(token -> token.text().replaceAll("[\"`]", ""))
                 .toList();
         this.ctes = new Ctes(fragment.site(), words, placement.graph().changes());
     }
@@ -152,9 +152,9 @@ final class QueryWriter {
 
     /** Makes a CTE, and gives a way to read it under a new alias each time. */
     Supplier<Select> define(Select select, Node node, ImmutableBitSet columns, boolean fence) {
-        // A limit is a fence already.
-        if (fence && select.closing.stream().noneMatch(clause -> clause.startsWith("fetch"))) {
-            select.closing.add("offset 0 rows");
+        if (fence && !select.limited) {
+            select.closing.add(dialect.syntax().fence());
+            select.limited = true;
         }
         Map<Integer, String> names = names(dialect, node, columns);
         String name =
@@ -223,9 +223,9 @@ final class QueryWriter {
                         Types.of(node.columns()).stream().map(Literals::nullOf).toList())
                 : values.getTuples();
         String listed = rows.stream()
-                .map(row -> row.stream()
-                        .map(cell -> speller.constant(cell).text())
-                        .collect(Collectors.joining(", ", "(", ")")))
+                .map(row ->
+                        row.stream().map(cell -> speller.constant(cell).text()).collect(Collectors.joining(", ")))
+                .map(dialect.syntax()::row)
                 .collect(Collectors.joining(",\n"));
         Select select = derived(node, "(values\n" + Layout.indent(listed) + "\n)", wanted);
         if (values.getTuples().isEmpty()) {
@@ -237,14 +237,22 @@ final class QueryWriter {
 
     private Select derived(Node node, String body, ImmutableBitSet wanted) {
         Map<Integer, String> names = names(dialect, node, node.all());
-        Select select = table(body, node.step().id(), wanted, names::get);
-        select.from.set(0, select.from.get(0) + " (" + Layout.list(List.copyOf(names.values())) + ")");
-        return select;
+        String alias = ctes.alias(node.step().id());
+        return reading(
+                dialect.syntax().namedRows(body, alias, Layout.list(List.copyOf(names.values()))),
+                alias,
+                wanted,
+                names::get);
     }
 
     private Select table(String table, String aliasFrom, ImmutableBitSet columns, IntFunction<@Nullable String> names) {
         String alias = ctes.alias(aliasFrom);
-        Select select = new Select(table + " " + alias);
+        return reading(table + " " + alias, alias, columns, names);
+    }
+
+    private static Select reading(
+            String from, String alias, ImmutableBitSet columns, IntFunction<@Nullable String> names) {
+        Select select = new Select(from);
         columns.asList()
                 .forEach(column -> select.columns.put(
                         column, Select.Value.reference(Sql.atom(alias + "." + names.apply(column)))));

@@ -24,8 +24,10 @@ record Rivals(Target target, Load load, Triage triage, Intent intent, List<Colum
             List<Column> columns = known.stream()
                     .filter(column -> unique.columns().contains(column.name()))
                     .toList();
-            boolean followsFromKeys = unique.isPlain() && !keys.isEmpty() && columns.containsAll(keys);
-            if (!followsFromKeys && !(unique.isPlain() && triage.arrival.isKey(columns))) {
+            // 'a' and 'A' are two keys, which a unique index may still take for one.
+            boolean exact = unique.isPlain() && columns.stream().noneMatch(target::comparesLoosely);
+            boolean followsFromKeys = exact && !keys.isEmpty() && columns.containsAll(keys);
+            if (!followsFromKeys && !(exact && triage.arrival.isKey(columns))) {
                 checkBatch(unique);
             }
             boolean matchesRows = intent.isKeyed() && !intent.rewrites();
@@ -80,8 +82,8 @@ record Rivals(Target target, Load load, Triage triage, Intent intent, List<Colum
         List<String> isItself = new ArrayList<>(List.of("c." + triage.action + " = 'update'"));
         for (Column key : intent.keys()) {
             String name = holder + "_" + list.size();
-            list.add(target.name(key) + " as " + name);
-            isItself.add(holder + "." + name + " is not distinct from " + target.of("c", key));
+            list.add(target.identifying("t", key) + " as " + name);
+            isItself.add(target.syntax.same(holder + "." + name, target.identifying("c", key)));
         }
         List<String> holding = new ArrayList<>(intent.deletesLast(load) ? List.of() : survivors());
         Optional.ofNullable(unique.where()).ifPresent(where -> holding.add("(" + where + ")"));

@@ -41,7 +41,7 @@ public record Script(String text, boolean runnable) {
                 text.append('\n').append(comment(next));
             }
             heading = next;
-            text.append(task.sql()).append(";\n");
+            text.append(task.site().dialect().syntax().terminated(task.sql())).append('\n');
         }
         return new Script(text.toString(), runnable);
     }

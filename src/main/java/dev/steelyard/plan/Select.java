@@ -35,6 +35,9 @@ final class Select {
     /** Whether a filter or a join here, or in a CTE that the database may flatten into this, has removed rows. */
     boolean removesRows;
 
+    /** Whether a limit or a fence ends it, which no outer condition can pass. */
+    boolean limited;
+
     /**
      * A column.
      *

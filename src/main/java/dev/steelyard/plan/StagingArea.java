@@ -1,8 +1,10 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
+import dev.steelyard.dialect.Dialect;
 import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
@@ -10,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Names, makes and drops a plan's staging tables. */
@@ -33,9 +36,19 @@ final class StagingArea {
     }
 
     void createEmpty(Agenda.Slot slot, Stage stage, String purpose) {
-        List<String> columns = stage.columns().stream()
-                .map(field -> field.name() + " " + stage.site().dialect().typeName(field.type()))
-                .toList();
+        Dialect dialect = stage.site().dialect();
+        List<Field> fields = stage.columns();
+        List<DataType> types = dialect.fitting(fields.stream().map(Field::type).toList());
+        createEmpty(
+                slot,
+                stage,
+                IntStream.range(0, fields.size())
+                        .mapToObj(index -> fields.get(index).name() + " " + dialect.stageType(types.get(index)))
+                        .toList(),
+                purpose);
+    }
+
+    void createEmpty(Agenda.Slot slot, Stage stage, List<String> columns, String purpose) {
         if (isLogged(stage)) {
             createLogged(stage, "(" + Layout.list(columns) + ")", purpose);
         } else {
@@ -60,7 +73,7 @@ final class StagingArea {
         if (stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)) {
             slot.run("create-stage-as", holes, purpose);
         } else if (isLogged(stage)) {
-            createLogged(stage, "as\n" + query + "\nwith no data", purpose);
+            createLogged(stage, holes.one("shape-of-rows"), purpose);
             fill(slot, stage, query, purpose);
         } else {
             agenda.phase(Task.Phase.PREPARE).run("create-stage-like", holes, purpose);
@@ -104,7 +117,16 @@ final class StagingArea {
     void index(Stage stage, List<String> columns) {
         if (indexes.add(stage.name() + columns)) {
             agenda.phase(Task.Phase.PREPARE)
-                    .run("index-stage", holes(stage).list("columns", columns), "index staged rows, to join them");
+                    .run(
+                            "index-stage",
+                            holes(stage)
+                                    .list("columns", columns)
+                                    .list(
+                                            "each_column",
+                                            columns.stream()
+                                                    .map(column -> "add index (" + column + ")")
+                                                    .toList()),
+                            "index staged rows, to join them");
         }
     }
 

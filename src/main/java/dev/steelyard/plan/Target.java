@@ -4,12 +4,15 @@ import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.Speller;
 import dev.steelyard.algebra.Statements;
 import dev.steelyard.algebra.TableChange;
+import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Sql;
+import dev.steelyard.dialect.Syntax;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -29,6 +33,7 @@ final class Target {
     final int round;
     final Site site;
     final Dialect dialect;
+    final Syntax syntax;
     final Agenda.Slot slot;
 
     Target(Workshop shop, TableChange change, int round) {
@@ -37,6 +42,7 @@ final class Target {
         this.round = round;
         this.site = change.site();
         this.dialect = site.dialect();
+        this.syntax = dialect.syntax();
         this.slot = shop.agenda().effect(round);
     }
 
@@ -73,8 +79,32 @@ final class Target {
         return alias + "." + name(column);
     }
 
-    String list(String alias, List<Column> columns) {
-        return columns.stream().map(column -> of(alias, column)).collect(Collectors.joining(", "));
+    /** The keys, for PARTITION BY. */
+    String list(String alias, List<Column> keys) {
+        return keys.stream().map(key -> identifying(alias, key)).collect(Collectors.joining(", "));
+    }
+
+    /** Whether the database's own equality, which its unique keys use, may take 'a' and 'A ' in the column for one value. */
+    boolean comparesLoosely(Column column) {
+        return dialect.comparesLoosely(column.type());
+    }
+
+    /** A column in the form that tells one key from another. */
+    String identifying(String alias, Column key) {
+        return comparesLoosely(key) ? exact(value(alias, key), key) : of(alias, key);
+    }
+
+    /** A value of the column's type, in the form that equals only itself. */
+    String exact(String value, Column column) {
+        return comparesLoosely(column)
+                ? new Speller(dialect)
+                        .key(Primitives.EQUALITY_KEY, Sql.atom(value), column.type())
+                        .text()
+                : value;
+    }
+
+    String distinct(String left, String right, Column column) {
+        return syntax.distinct(exact(left, column), right);
     }
 
     /** A column as the language sees it. */
@@ -88,11 +118,14 @@ final class Target {
 
     /** The conditions under which two rows have the same key, NULLs matching each other. */
     List<String> sameKey(String left, String right, List<Column> keys) {
-        return keys.stream()
+        Stream<String> indexable = keys.stream()
                 .map(key -> key.notNull()
                         ? of(left, key) + " = " + of(right, key)
-                        : sameOrBothNull(of(left, key), of(right, key), keyType(key)))
-                .toList();
+                        : sameOrBothNull(of(left, key), of(right, key), keyType(key)));
+        Stream<String> exact = keys.stream()
+                .filter(this::comparesLoosely)
+                .map(key -> syntax.same(identifying(left, key), identifying(right, key)));
+        return Stream.concat(indexable, exact).toList();
     }
 
     String sameOrBothNull(String left, String right, String type) {
@@ -120,7 +153,7 @@ final class Target {
 
     String differs(String left, String right, List<Column> columns) {
         return any(columns.stream()
-                .map(column -> value(left, column) + " is distinct from " + value(right, column))
+                .map(column -> distinct(value(left, column), value(right, column), column))
                 .toList());
     }
 
@@ -170,6 +203,15 @@ final class Target {
         }
     }
 
+    /** Makes an empty table with these column definitions stand for one that a run would create. */
+    void shadowMissing(List<String> columns) {
+        if (!shop.shadows().has(site, change.table().name())) {
+            Stage copy = shop.area().name(site, change.step().id() + "_copy", Map.of());
+            shop.area().createEmpty(slot, copy, columns, purpose());
+            shop.shadows().add(site, change.table().name(), copy.table());
+        }
+    }
+
     /** Whether the statements only count. */
     boolean isUntouched() {
         return shop.settings().rehearsal()
@@ -198,6 +240,14 @@ final class Target {
         }
         Holes holes = holes().sql("source", source)
                 .sql("condition", Layout.conjunction(conditions))
+                .sql(
+                        "assignments",
+                        Layout.indent(Stream.concat(
+                                                copied.stream()
+                                                        .map(column -> of("t", column) + " = " + of("s", column)),
+                                                reset.stream().map(column -> of("t", column) + " = default"))
+                                        .collect(Collectors.joining(",\n")))
+                                .stripLeading())
                 .columns("columns", copied)
                 .list("values", copied.stream().map(column -> of("s", column)).toList())
                 .sql(
@@ -226,8 +276,8 @@ final class Target {
                     list.add(value);
                 });
             }
-            rows = Layout.clause("select", list) + "\nfrom " + Layout.block(query) + " r ("
-                    + Layout.list(names(columns)) + ")";
+            rows = Layout.clause("select", list) + "\nfrom "
+                    + syntax.namedRows(Layout.block(query), "r", Layout.list(names(columns)));
         }
         boolean overrides =
                 !onCopy && columns.stream().anyMatch(column -> column.filling() == Column.Filling.IDENTITY_ALWAYS);
@@ -255,9 +305,10 @@ final class Target {
         }
         String number = "(select count(*) from " + table() + " m) + row_number() over (order by "
                 + String.join(", ", order) + ")";
+        String text = "cast(" + number + " as " + dialect.typeName(DataType.TEXT) + ")";
         return switch (column.type().kind()) {
-            case UUID -> Optional.of("cast(lpad(cast(" + number + " as varchar), 32, '0') as uuid)");
-            case TEXT -> Optional.of("cast(" + number + " as varchar)");
+            case UUID -> Optional.of(column.typed("lpad(" + text + ", 32, '0')"));
+            case TEXT -> Optional.of(text);
             default -> Optional.empty();
         };
     }

@@ -38,7 +38,7 @@ final class Transactions {
                 .toList()) {
             slot.run(opening(site), new Holes(site), "begin");
             locks(site, exclusive).forEach((table, template) -> {
-                slot.run(template, new Holes(site).table("table", table), "begin");
+                slot.run(template, new Holes(site).table("table", table).text("table_name", table.toString()), "begin");
                 if (template.equals("lock-to-change")
                         && !site.dialect().can(Capability.LOCK_TABLE)
                         && Turns.arePossible(site, table)) {
@@ -67,6 +67,9 @@ final class Transactions {
     private String opening(Site site) {
         if (!placement.roles().stages(site)) {
             return "begin-read-only";
+        }
+        if (settings.rehearsal() && site.dialect().can(Capability.LOCKS_COPIED_ROWS)) {
+            return "begin-without-snapshot";
         }
         return rereadsChanges(site) && !site.dialect().can(Capability.REREAD_UNDER_SNAPSHOT)
                 ? "begin-without-snapshot"

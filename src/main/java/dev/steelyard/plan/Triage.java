@@ -207,7 +207,7 @@ final class Triage {
             if (value != null
                     && !known.contains(column)
                     && (rules.reads(column.name()) || (staysNull && column.notNull()))) {
-                String inserted = Members.typed(value, column);
+                String inserted = column.typed(value);
                 boolean keepsOld = intent.isKeyed() && !intent.rewrites();
                 extras.put(
                         target.name(column),

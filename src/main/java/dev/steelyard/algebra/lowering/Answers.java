@@ -39,7 +39,7 @@ public final class Answers implements Inquiry {
     public RexNode answer(Site site, String query, DataType type, String subject) {
         site.dialect().statements("begin-inquiry", Map.of()).forEach(site::execute);
         try {
-            return fetch(site, query + "\nfetch first 2 rows only", type);
+            return fetch(site, query + "\n" + site.dialect().syntax().limit("2"), type);
         } finally {
             site.dialect().statements("end-inquiry", Map.of()).forEach(site::execute);
         }

@@ -17,18 +17,20 @@ final class NewTables {
     private NewTables() {}
 
     static Table like(Node stream, TableName name, Site site) {
+        List<DataType> stored = site.dialect()
+                .fitting(stream.all().asList().stream().map(stream::type).toList());
         List<Column> columns = stream.all().asList().stream()
-                .map(index -> column(stream, index, site))
+                .map(index -> column(stream, index, stored.get(index), site))
                 .toList();
         return new Table(name, Table.Form.PLAIN, columns, List.of(), List.of(), List.of(), 0);
     }
 
-    private static Column column(Node stream, int index, Site site) {
+    private static Column column(Node stream, int index, DataType stored, Site site) {
         Dialect dialect = site.dialect();
         String written = stream.names().get(index);
         boolean hasTwin =
                 stream.names().stream().filter(written::equalsIgnoreCase).count() > 1;
-        DataType type = stream.type(index).kind() == Kind.NULL ? DataType.TEXT : stream.type(index);
+        DataType type = stored.kind() == Kind.NULL ? DataType.TEXT : stored;
         String family = "created";
         String nativeType = dialect.columnType(type, null);
         if (!type.kind().isSortable()) {
@@ -42,6 +44,14 @@ final class NewTables {
             nativeType = alike ? origin.orElseThrow().column().nativeType() : dialect.columnType(type, family);
         }
         return new Column(
-                Tables.folded(written, hasTwin, dialect), type, family, nativeType, false, Column.Filling.NULL, 0, 0);
+                Tables.folded(written, hasTwin, dialect),
+                type,
+                family,
+                nativeType,
+                false,
+                Column.Filling.NULL,
+                0,
+                0,
+                dialect.conversion(type));
     }
 }

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes in SQL that is written in a database's own syntax. */
 final class UsersSql {
-    private static final Pattern ENDS_TRANSACTION =
-            Pattern.compile("(?i)(commit|end|abort|begin|start transaction|prepare (transaction|commit)|set autocommit"
+    private static final Pattern ENDS_TRANSACTION = Pattern.compile(
+            "(?i)(commit|end|abort|begin(?! not)|lock tables|start transaction|prepare (transaction|commit)|set autocommit"
                     + "|rollback(?!( work| transaction)? to\\b))( .*)?");
 
     /** One SELECT, with its parameters filled in. */
@@ -43,7 +43,7 @@ final class UsersSql {
     }
 
     static List<String> statements(String sql, Constants constants, Site site) {
-        List<String> statements = SqlText.statements(sql);
+        List<String> statements = SqlText.statements(site.dialect().syntax().withStandardQuoting(sql));
         for (String statement : statements) {
             String start = SqlText.tokens(statement).stream()
                     .limit(3)
@@ -70,7 +70,7 @@ final class UsersSql {
     }
 
     static Query query(String written, Constants constants, Site site) {
-        List<String> statements = SqlText.statements(written);
+        List<String> statements = SqlText.statements(site.dialect().syntax().withStandardQuoting(written));
         if (statements.size() != 1) {
             throw new Misuse(
                     Code.BAD_QUERY, "has " + statements.size() + " statements in its query", "a query is one SELECT");

@@ -1,0 +1,87 @@
+package dev.steelyard.dialect;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The clauses and operators that some databases spell in their own way. Where a dialect is silent, they are standard. */
+public final class Syntax {
+    static final Map<String, String> STANDARD = Map.ofEntries(
+            Map.entry("limit", "fetch first {0} rows only"),
+            Map.entry("fence", "offset 0 rows"),
+            Map.entry("row", "({0})"),
+            Map.entry("named-rows", "{0} {1} ({2})"),
+            Map.entry("asc-nulls-first", "{0} nulls first"),
+            Map.entry("asc-nulls-last", "{0} nulls last"),
+            Map.entry("desc-nulls-first", "{0} desc nulls first"),
+            Map.entry("desc-nulls-last", "{0} desc nulls last"),
+            Map.entry("distinct", "{0} is distinct from {1}"),
+            Map.entry("same", "{0} is not distinct from {1}"),
+            Map.entry("concat", "{0} || {1}"),
+            Map.entry("compound", "{0};"),
+            Map.entry("quoting", "standard"));
+
+    private static final Pattern HOLE = Pattern.compile("\\{(\\d)}");
+
+    private final Map<String, String> entries;
+
+    Syntax(Map<String, String> entries) {
+        this.entries = entries;
+    }
+
+    public String limit(String rows) {
+        return fill("limit", rows);
+    }
+
+    /** A clause that keeps an outer query's conditions out of a subquery. */
+    public String fence() {
+        return fill("fence");
+    }
+
+    /** One row of VALUES, from the list of its cells. */
+    public String row(String cells) {
+        return fill("row", cells);
+    }
+
+    /** A query in parentheses as it stands after FROM, with an alias and new names for its columns. */
+    public String namedRows(String query, String alias, String columns) {
+        return fill("named-rows", query, alias, columns);
+    }
+
+    public String sortKey(String value, boolean descending, boolean nullsFirst) {
+        return fill((descending ? "desc" : "asc") + (nullsFirst ? "-nulls-first" : "-nulls-last"), value);
+    }
+
+    /** Whether two values differ by the database's own rules, where NULL differs from all but NULL. */
+    public String distinct(String left, String right) {
+        return fill("distinct", left, right);
+    }
+
+    public String same(String left, String right) {
+        return fill("same", left, right);
+    }
+
+    public String concat(String left, String right) {
+        return fill("concat", left, right);
+    }
+
+    /** A statement as it stands in a script, whose client might take a semicolon within it for its end. */
+    public String terminated(String statement) {
+        boolean compound = SqlText.tokens(statement).stream()
+                .anyMatch(token -> token.text().equals(";"));
+        return compound ? fill("compound", statement) : statement + ";";
+    }
+
+    /** A user's SQL with the same meaning, in strings and comments that {@link SqlText} can find the ends of. */
+    public String withStandardQuoting(String sql) {
+        return fill("quoting").equals("mysql") ? MysqlQuoting.standardized(sql) : sql;
+    }
+
+    private String fill(String key, String... parts) {
+        return HOLE.matcher(entries.getOrDefault(key, STANDARD.getOrDefault(key, "")))
+                .replaceAll(hole -> {
+                    int index = Integer.parseInt(hole.group(1));
+                    return Matcher.quoteReplacement(index < parts.length ? parts[index] : hole.group());
+                });
+    }
+}
