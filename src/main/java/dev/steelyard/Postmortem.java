@@ -68,6 +68,12 @@ final class Postmortem {
                         + ";\n  " + offenders.drop() + ";");
             }
         }
+        if (kept.isEmpty()) {
+            outcome.objectors().stream()
+                    .filter(step -> outcome.count(step, Task.Counter.REJECTED) > 0)
+                    .forEach(step -> kept.add("The engine keeps no table. To list the offenders, use preview --step "
+                            + step + ".rejects"));
+        }
         return kept.isEmpty() ? List.of("No step rejected a row, so no staging table is kept.") : kept;
     }
 

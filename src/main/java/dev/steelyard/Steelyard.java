@@ -18,6 +18,7 @@ import dev.steelyard.algebra.lowering.Variables;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.connector.duckdb.Engine;
+import dev.steelyard.connector.file.LocalFiles;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.Hints;
@@ -70,6 +71,7 @@ public final class Steelyard implements AutoCloseable {
     private final Flow flow;
     private final OpenSites sites;
     private final LazyEngine engine;
+    private final LocalFiles files;
     private final Instant now;
     private final String runTag = HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 10);
 
@@ -78,6 +80,7 @@ public final class Steelyard implements AutoCloseable {
         this.flow = FlowReader.read(request.flow(), request.connections(), request.environment(), diagnostics);
         this.sites = new OpenSites(flow, request.dialects(), diagnostics);
         this.engine = new LazyEngine(request.dialects());
+        this.files = new LocalFiles(engine);
         this.now = Objects.requireNonNullElseGet(request.now(), Instant::now).truncatedTo(ChronoUnit.MICROS);
     }
 
@@ -176,13 +179,15 @@ public final class Steelyard implements AutoCloseable {
 
     /** Stops the running statements, from another thread. */
     public void cancel() {
+        files.cancel();
         sites.cancel();
         engine.cancel();
     }
 
     @Override
     public void close() {
-        try (engine) {
+        try (files;
+                engine) {
             sites.close();
         }
     }
@@ -234,7 +239,7 @@ public final class Steelyard implements AutoCloseable {
     private Lowering lowering(RexNode runId, RexNode clock, Inquiry inquiry) {
         MarkStore marks = key ->
                 StateTables.find(key, sites.stagingSchemas(List.of(key.site())).get(key.site()));
-        Surroundings surroundings = new Surroundings(sites, marks, inquiry);
+        Surroundings surroundings = new Surroundings(sites, marks, inquiry, files);
         Constants constants = Parameters.bind(flow, request.parameters(), runId, clock, surroundings, diagnostics);
         return new Lowering(flow, constants, surroundings, diagnostics);
     }

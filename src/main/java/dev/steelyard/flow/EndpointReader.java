@@ -7,13 +7,11 @@ import java.util.Optional;
 
 /** Reads the operations through which rows enter and leave a flow. */
 final class EndpointReader {
-    static final Words FILE = Words.of()
-            .andLater("file", "format", "header", "widths", "delimiter")
-            .andLater("decimal_mark", "date_format", "encoding", "skip_lines");
+
     private static final Words READ = Words.of(
                     "connection", "table", "query", "columns", "incremental", "before_sql", "after_sql")
             .andLater("parallel", "sorted_by", "topic", "batch_size")
-            .and(FILE);
+            .and(FileStepReader.KEYS);
     private static final Words EXECUTE = Words.of("connection", "sql");
     private static final Words VALUES = Words.of("columns", "rows");
 
@@ -21,6 +19,10 @@ final class EndpointReader {
 
     static Operation read(Value body, Mentions mentions) {
         Settings settings = body.settings(READ);
+        if (settings.has("file")) {
+            return FileStepReader.read(settings);
+        }
+        FileStepReader.forbid(settings);
         settings.requireOne("table", "query");
         return new Operation.Read(
                 mentions.connection(settings.get("connection")),

@@ -22,6 +22,8 @@ public sealed interface Operation
                 Operation.Execute,
                 Operation.Broken,
                 Dimension,
+                FileRead,
+                FileWrite,
                 Lookup,
                 Write {
 

@@ -67,6 +67,7 @@ final class StepReader {
             reportNoOperation(body, entries.size() == settings.keys().size());
         } else {
             operation = operation(form, settings, mentions);
+            form = operation instanceof FileRead ? FileStepReader.rejecting(form) : form;
         }
 
         List<Text> references = new ArrayList<>();

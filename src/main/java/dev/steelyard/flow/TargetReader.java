@@ -14,8 +14,8 @@ final class TargetReader {
             .and(Words.of("keys", "compare", "delete_missing", "change_column", "latest_by"))
             .and(Words.of("replace_by", "partition_every", "drop_partitions_below"))
             .and(Words.of("constraints", "staging", "bulk", "before_sql", "after_sql"))
-            .andLater("columns")
-            .and(EndpointReader.FILE);
+            .and(Words.of("columns"))
+            .and(FileStepReader.KEYS);
     private static final Words DIMENSION = Words.of(
                     "connection", "table", "keys", "surrogate", "history", "overwrite", "update")
             .and(Words.of("valid_from", "valid_to", "current", "version", "as_of", "open_start", "open_end"))
@@ -33,6 +33,11 @@ final class TargetReader {
 
     static Operation write(Value body, Mentions mentions) {
         Settings settings = body.settings(WRITE);
+        if (settings.has("file")) {
+            return FileStepReader.write(settings);
+        }
+        FileStepReader.forbid(settings);
+        settings.forbid("columns", "without \"file\"", "a table has its own types; remove it");
         Write.Mode mode = settings.choice("mode", Write.Mode.APPEND);
         if (!body.scope().isBroken()) {
             MODES.forEach((key, modes) -> {

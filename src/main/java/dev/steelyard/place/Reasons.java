@@ -2,6 +2,9 @@ package dev.steelyard.place;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.FileIntake;
+import dev.steelyard.algebra.FileOutput;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
@@ -9,6 +12,8 @@ import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
+import dev.steelyard.flow.FileRead;
+import dev.steelyard.flow.FileWrite;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Step;
@@ -62,6 +67,14 @@ final class Reasons {
                     "loads " + load.get().table().name(),
                     volumes.rows(load.get().input()));
         }
+        for (Effect effect : graph.effects()) {
+            if (effect.step().id().equals(step.id()) && effect instanceof FileIntake intake) {
+                return atFiles(step, "reads " + intake.describe(), Math.round(intake.estimatedRows()));
+            }
+            if (effect.step().id().equals(step.id()) && effect instanceof FileOutput output) {
+                return atFiles(step, "writes " + output.target().name(), volumes.rows(output.input()));
+            }
+        }
         if (!step.givesRows() && !nodes.isEmpty()) {
             return new StepPlacement(
                     step.id(), step.kind(), List.of(site(nodes.get(0)).name()), "runs its statements", 0);
@@ -78,8 +91,15 @@ final class Reasons {
                 step.id(), step.kind(), names, reason(nodes), volumes.rows(nodes.get(nodes.size() - 1)));
     }
 
+    private StepPlacement atFiles(Step step, String reason, long rows) {
+        return new StepPlacement(step.id(), step.kind(), List.of(roles.engine().name()), reason, rows);
+    }
+
     /** What {@code --strict} refuses. */
     List<Diagnostic> compromises(Step step) {
+        if (step.operation() instanceof FileRead || step.operation() instanceof FileWrite) {
+            return List.of();
+        }
         List<Node> nodes = nodesByStep.getOrDefault(step.id(), List.of());
         String subject = "step \"" + step.id() + "\"";
         String hint = "without --strict the plan is still right, and explain shows it";

@@ -50,7 +50,10 @@ final class Agenda {
 
     Slot phase(Task.Phase phase) {
         return task -> around.computeIfAbsent(phase, none -> new ArrayList<>())
-                .add(new Task.Statement(phase, task.site(), task.purpose(), task.sql(), null));
+                .add(
+                        task instanceof Task.OnFiles
+                                ? task
+                                : new Task.Statement(phase, task.site(), task.purpose(), task.sql(), null));
     }
 
     Slot staging(int round) {

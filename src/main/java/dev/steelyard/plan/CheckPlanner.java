@@ -58,9 +58,13 @@ final class CheckPlanner {
         RejectChecks.enforce(slot, judged, rejects.rejection(), shop.settings());
         if (shop.settings().keepsOffenders()
                 && (!rejects.rejection().read() || rejects.rejection().limit() != null)) {
-            List<Site> targets = shop.placement().graph().destinations();
-            Stage stage = shop.fragments().stage(targets.contains(site) ? site : targets.get(0), rows);
-            shop.findings().offenders.add(shop.area().keep(stage, effect.step(), stage.column(reason)));
+            List<Site> targets = shop.placement().graph().destinations().stream()
+                    .filter(target -> !target.equals(shop.placement().roles().engine()))
+                    .toList();
+            if (!targets.isEmpty()) {
+                Stage stage = shop.fragments().stage(targets.contains(site) ? site : targets.get(0), rows);
+                shop.findings().offenders.add(shop.area().keep(stage, effect.step(), stage.column(reason)));
+            }
         }
     }
 

@@ -30,6 +30,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,17 @@ final class Fragments {
     QueryWriter at(Site site, Node node, int after) {
         Map<Node, Stage> read = new HashMap<>();
         gather(site, node, after, read, new HashSet<>());
+        return new QueryWriter(new Fragment(site, node, read), placement);
+    }
+
+    /** The query at a node's own site. A sort runs in it, since a staging table would not keep the order. */
+    QueryWriter inOrder(Node node, int after) {
+        Site site = placement.site(node);
+        if (!(node.rel() instanceof Sort)) {
+            return at(site, node, after);
+        }
+        Map<Node, Stage> read = new HashMap<>();
+        gatherInputs(site, node, after, read, new HashSet<>());
         return new QueryWriter(new Fragment(site, node, read), placement);
     }
 

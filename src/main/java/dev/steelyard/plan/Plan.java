@@ -41,6 +41,7 @@ public record Plan(
 
     public List<Task.Transfer> transfers() {
         return tasks.stream()
+                .map(task -> task instanceof Task.WriteFile write && write.isTransfer() ? write.rows() : task)
                 .filter(Task.Transfer.class::isInstance)
                 .map(Task.Transfer.class::cast)
                 .toList();

@@ -3,6 +3,8 @@ package dev.steelyard.plan;
 import dev.steelyard.algebra.DimensionLoad;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Facts;
+import dev.steelyard.algebra.FileIntake;
+import dev.steelyard.algebra.FileOutput;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Load;
 import dev.steelyard.algebra.MarkAdvance;
@@ -30,7 +32,11 @@ public final class Planner {
                 shadows,
                 new Workshop.Findings());
         variables.forEach(variable -> set(agenda.staging(0), variable));
+        FilePlanner files = new FilePlanner(shop);
         for (Effect effect : graph.effects()) {
+            if (effect instanceof FileIntake intake) {
+                files.read(intake);
+            }
             if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {
                 new MarkPlanner(shop, advance).claim();
             }
@@ -41,7 +47,9 @@ public final class Planner {
                 new LoadPlanner(new Target(shop, load, round), load).plan();
             } else if (effect instanceof DimensionLoad dimension) {
                 new DimensionPlanner(new Target(shop, dimension, round), dimension).plan();
-            } else if (effect.destination().isEmpty()) {
+            } else if (effect instanceof FileOutput output) {
+                files.write(output, round);
+            } else if (effect.destination().isEmpty() && !(effect instanceof FileIntake)) {
                 new CheckPlanner(shop, effect, round).plan();
             } else if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {
                 new MarkPlanner(shop, advance).advance(round);
@@ -51,7 +59,7 @@ public final class Planner {
         }
         Transactions transactions = new Transactions(placement, agenda, settings);
         transactions.begin(shop.findings().exclusive);
-        transactions.end(area);
+        transactions.end(area, files);
         Workshop.Findings findings = shop.findings();
         return new Plan(
                 placement.kind(),

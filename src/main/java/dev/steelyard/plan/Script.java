@@ -41,12 +41,18 @@ public record Script(String text, boolean runnable) {
                 text.append('\n').append(comment(next));
             }
             heading = next;
-            text.append(task.site().dialect().syntax().terminated(task.sql())).append('\n');
+            if (!(task instanceof Task.OnFiles)) {
+                text.append(task.site().dialect().syntax().terminated(task.sql()))
+                        .append('\n');
+            }
         }
         return new Script(text.toString(), runnable);
     }
 
     private static String destination(Task task) {
+        if (task instanceof Task.ReadFiles read) {
+            return ", into " + read.intake().rows() + " and " + read.intake().rejects();
+        }
         return task instanceof Task.Transfer transfer
                 ? "; these rows go " + (transfer.bulk() ? "in bulk" : "as INSERTs") + " to " + transfer.table() + " in "
                         + transfer.to().name()

@@ -1,9 +1,13 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.FileIntake;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.site.DataFile;
+import dev.steelyard.site.FileStore;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Site;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +84,90 @@ public sealed interface Task {
         @Override
         public Phase phase() {
             return Phase.WORK;
+        }
+    }
+
+    /** Writes the rows of a query to the draft of a file. They are a transfer unless they start in the engine. */
+    record WriteFile(Transfer rows, FileStore store, FileStore.Draft draft) implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+
+        @Override
+        public Site site() {
+            return rows.site();
+        }
+
+        @Override
+        public String purpose() {
+            return rows.purpose();
+        }
+
+        @Override
+        public String sql() {
+            return rows.sql();
+        }
+
+        public boolean isTransfer() {
+            return !rows.site().equals(rows.to());
+        }
+    }
+
+    /** Work on files that has no SQL to show. */
+    sealed interface OnFiles extends Task {
+        FileStore store();
+
+        @Override
+        default Site site() {
+            return store().engine();
+        }
+
+        @Override
+        default String sql() {
+            return "";
+        }
+    }
+
+    /** Where an earlier step has written one of the files, its draft is read. */
+    record ReadFiles(FileIntake intake, List<DataFile> files) implements OnFiles {
+        @Override
+        public FileStore store() {
+            return intake.store();
+        }
+
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+
+        @Override
+        public String purpose() {
+            return "read " + intake.describe() + " for step " + intake.step().id();
+        }
+    }
+
+    record CheckFile(FileStore store, DataFile target) implements OnFiles {
+        @Override
+        public Phase phase() {
+            return Phase.COMMIT;
+        }
+
+        @Override
+        public String purpose() {
+            return "make sure of " + target.name();
+        }
+    }
+
+    record PublishFile(FileStore store, Path draft, DataFile target) implements OnFiles {
+        @Override
+        public Phase phase() {
+            return Phase.COMMIT;
+        }
+
+        @Override
+        public String purpose() {
+            return "put " + target.name() + " in place";
         }
     }
 

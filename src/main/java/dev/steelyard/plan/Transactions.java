@@ -48,20 +48,38 @@ final class Transactions {
         }
     }
 
-    void end(StagingArea area) {
+    void end(StagingArea area, FilePlanner files) {
         Agenda.Slot slot = agenda.phase(Task.Phase.COMMIT);
         // The offenders are all that a rehearsal could commit.
         List<Site> targets = settings.purpose() == Settings.Purpose.REHEARSE
                 ? List.of()
-                : placement.graph().destinations();
+                : placement.graph().destinations().stream()
+                        .filter(site -> isDatabase(site) || !settings.rehearsal())
+                        .toList();
         // Whatever could still fail does so before the first site commits.
-        targets.forEach(site -> slot.run("check-deferred", new Holes(site), "check deferred constraints"));
+        for (Site site : targets) {
+            if (isDatabase(site)) {
+                slot.run("check-deferred", new Holes(site), "check deferred constraints");
+            } else {
+                files.check(slot);
+            }
+        }
         area.dropAll(slot);
         databases().stream()
                 .filter(site -> !targets.contains(site))
                 .forEach(site -> (endsEarly(site) ? agenda.afterWorkAt(site) : slot)
                         .run("rollback", new Holes(site), "finish reading"));
-        targets.forEach(site -> slot.run("commit", new Holes(site), Plan.COMMITTING));
+        for (Site site : targets) {
+            if (isDatabase(site)) {
+                slot.run("commit", new Holes(site), Plan.COMMITTING);
+            } else {
+                files.publish(slot);
+            }
+        }
+    }
+
+    private boolean isDatabase(Site site) {
+        return !site.equals(placement.roles().engine());
     }
 
     private String opening(Site site) {
@@ -99,7 +117,7 @@ final class Transactions {
         return Stream.concat(
                         placement.graph().nodes().stream().map(placement::site),
                         placement.graph().destinations().stream())
-                .filter(site -> !site.equals(placement.roles().engine()))
+                .filter(this::isDatabase)
                 .distinct()
                 .toList();
     }

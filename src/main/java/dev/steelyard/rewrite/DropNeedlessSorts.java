@@ -1,6 +1,7 @@
 package dev.steelyard.rewrite;
 
 import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.FileOutput;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.flow.Optimize;
@@ -23,6 +24,8 @@ final class DropNeedlessSorts implements UnaryOperator<Graph> {
         for (Effect effect : graph.effects()) {
             if (effect instanceof Effect.Output) {
                 shown.addAll(effect.input().inputs());
+            } else if (effect instanceof FileOutput) {
+                shown.add(effect.input());
             }
         }
         return graph.rewrite((original, node) -> {

@@ -2,6 +2,7 @@ package dev.steelyard.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.algebra.FileIntake;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.plan.Plan;
@@ -76,6 +77,14 @@ public final class Runner {
                 Moved moved = move(transfer);
                 transfers.add(new Outcome.Movement(transfer, moved));
                 count(transfer.tally(), moved.rows());
+            } else if (task instanceof Task.WriteFile write) {
+                Moved moved = write.store().write(write.draft(), task.site(), task.sql(), listener::moved);
+                if (write.isTransfer()) {
+                    transfers.add(new Outcome.Movement(write.rows(), moved));
+                }
+                count(write.rows().tally(), moved.rows());
+            } else if (task instanceof Task.OnFiles work) {
+                handle(work);
             } else if (task instanceof Task.Deliver deliver) {
                 task.site().read(task.sql(), deliver.fields(), output.apply(deliver.fields()), listener::moved);
             } else if (task instanceof Task.Count count) {
@@ -94,6 +103,18 @@ public final class Runner {
         }
         done.add(task);
         time = time.plusNanos(System.nanoTime() - started);
+    }
+
+    private void handle(Task.OnFiles task) {
+        if (task instanceof Task.ReadFiles read) {
+            FileIntake intake = read.intake();
+            task.store().load(read.files(), intake.columns(), intake.declared(), intake.rows(), intake.rejects());
+        } else if (task instanceof Task.CheckFile check) {
+            task.store().checkUnchanged(check.target());
+        } else if (task instanceof Task.PublishFile publish) {
+            task.store().publish(publish.draft(), publish.target());
+            committed.add(publish.target().name());
+        }
     }
 
     private Moved move(Task.Transfer task) {

@@ -52,7 +52,7 @@ class MistakesTest {
             sort: {by: a, limit: -1} ¦ 6:24 BAD_VALUE ¦ limit: 10
             write: {connection: db, table: t, where: a} ¦ 6:37 BAD_VALUE ¦ mode: replace
             write: {connection: db, table: t, create: yes} ¦ 6:45 BAD_VALUE ¦ true, false
-            read: {file: a.csv} ¦ 6:10 UNSUPPORTED ¦ not supported in this release
+            read: {topic: news} ¦ 6:10 UNSUPPORTED ¦ not supported in this release
             pivot: {by: a} ¦ 6:3 UNSUPPORTED ¦ step "pivot_2"
             lookup: {with: src, on: a, fetch: b, cache: full} ¦ 6:47 UNSUPPORTED ¦ "full" for "cache"
             """)

@@ -21,6 +21,7 @@ import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.Dimension;
+import dev.steelyard.flow.FileWrite;
 import dev.steelyard.flow.Incremental;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
@@ -65,6 +66,13 @@ final class Increments {
         context.flow().downstream(context.step()).forEach(step -> context.part(step.span(), () -> refuseMisuse(step)));
         List<Mark> marks = Marks.of(context, read, source);
         if (marks.isEmpty()) {
+            if (context.flow().downstream(context.step()).stream()
+                    .anyMatch(step -> step.operation() instanceof FileWrite)) {
+                throw new Misuse(
+                        Code.BAD_VALUE,
+                        "is incremental, but its rows reach only files, where no mark can be kept",
+                        "also write them to a table, or filter by a parameter");
+            }
             return scan;
         }
         int index = context.column(scan, incremental.column());

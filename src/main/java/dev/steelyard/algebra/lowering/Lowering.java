@@ -11,6 +11,7 @@ import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.flow.Dimension;
+import dev.steelyard.flow.FileWrite;
 import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
@@ -140,6 +141,8 @@ public final class Lowering {
             outputs = writing ? attempt(context, () -> Writes.write(context, stream, write)) : Optional.empty();
             outputs = outputs.or(
                     () -> stream.filter(rows -> !context.rejection().read()).map(Outputs::of));
+        } else if (step.operation() instanceof FileWrite write) {
+            outputs = stream.flatMap(rows -> attempt(context, () -> FileWrites.write(context, rows, write, writing)));
         } else if (step.operation() instanceof Operation.Execute execute) {
             context.part(
                     step.span(),

@@ -3,6 +3,7 @@ package dev.steelyard.algebra.lowering;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Dimension;
+import dev.steelyard.flow.FileRead;
 import dev.steelyard.flow.Lookup;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Text;
@@ -16,6 +17,9 @@ final class Operations {
         Operation operation = context.step().operation();
         if (operation instanceof Operation.Read read) {
             return Outputs.of(Reads.read(context, read));
+        }
+        if (operation instanceof FileRead read) {
+            return FileReads.read(context, read);
         }
         if (operation instanceof Operation.Values values) {
             return Outputs.of(Reads.values(context, values));

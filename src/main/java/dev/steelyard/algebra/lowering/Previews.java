@@ -32,6 +32,13 @@ final class Previews {
         return Nodes.project(node.step(), sorted, node.columns(), node.names());
     }
 
+    /** The same rows under a sort, with its keys as extra columns, if they have an order. */
+    static Node inOrder(Node node) {
+        return carry(node)
+                .map(ordered -> Nodes.sort(node.step(), ordered.node(), ordered.keys(), null))
+                .orElse(node);
+    }
+
     private static Optional<Ordered> carry(Node node) {
         RelNode rel = node.rel();
         if (rel instanceof Sort sort) {

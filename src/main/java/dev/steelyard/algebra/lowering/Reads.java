@@ -53,7 +53,7 @@ final class Reads {
                 : rows;
     }
 
-    private static Step needed(Context context, Text id) {
+    static Step needed(Context context, Text id) {
         List<Step> writes = context.flow().steps().stream()
                 .filter(step -> Set.of("write", "dimension", "execute").contains(step.kind()))
                 .toList();

@@ -1,0 +1,30 @@
+package dev.steelyard.connector.file;
+
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.FileStore;
+import dev.steelyard.site.Site;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The engine's tables that hold the rows of files. */
+final class EngineTables {
+    private EngineTables() {}
+
+    /** Another plan of the same command may have made the table already. */
+    static void create(Site engine, TableName table, List<Field> columns) {
+        Dialect dialect = engine.dialect();
+        engine.execute(columns.stream()
+                .map(column -> dialect.render(dialect.stored(column.name())) + " " + dialect.typeName(column.type()))
+                .collect(Collectors.joining(", ", "create or replace table " + table + " (", ")")));
+    }
+
+    static List<Field> numbered(List<DataType> types) {
+        return IntStream.range(0, types.size())
+                .mapToObj(index -> new Field(FileStore.storedName(index), types.get(index)))
+                .toList();
+    }
+}
