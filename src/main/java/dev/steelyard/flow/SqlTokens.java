@@ -27,14 +27,14 @@ final class SqlTokens {
             + "|(?<word>:?[\\p{L}_][\\p{L}\\p{M}\\d_$]*)|(?<symbol>::|<>|<=|>=|!=|==|\\|\\||\\S)");
     private static final Set<String> BEFORE_AN_OPERAND =
             words("and or when then else like ilike in between escape from for where by over"
-                    + " select join on having qualify window union intersect except");
+                    + " select join on having qualify window placing union intersect except");
     private static final Set<String> PREFIXES = words("not case when distinct where symmetric select");
     private static final Set<String> BEFORE_A_COUNT = words("limit offset first next");
     private static final Set<String> CONSTANTS = words("null true false");
     private static final Set<String> LITERAL_TYPES = words("date time timestamp interval uuid");
     private static final Set<String> SPECIAL_CALLS =
             words("cast try_cast extract trim substring position floor ceil timestampadd timestampdiff"
-                    + " exists any some all values lateral");
+                    + " exists any some all values lateral overlay string_agg group_concat");
     private static final Set<String> UNIT_FIRST = words("extract timestampadd timestampdiff");
     private static final Set<String> TRIM_WORDS = words("both leading trailing from");
 
@@ -88,7 +88,10 @@ final class SqlTokens {
             } else if (word.equals(")")) {
                 callers.poll();
             }
-            return match.group(3) != null && !word.equals(")") && !(word.equals("*") && wantsOperand);
+            return match.group(3) != null
+                    && !word.equals(")")
+                    && !word.equals("]")
+                    && !(word.equals("*") && wantsOperand);
         }
         if (word.startsWith(":")) {
             boolean isCount = !wantsOperand && BEFORE_A_COUNT.contains(word(index - 1));
@@ -117,6 +120,7 @@ final class SqlTokens {
                 || (word.matches("rows|range") && next.equals("between") && caller.matches("over|as"))
                 || (LITERAL_TYPES.contains(word) && (next.startsWith("'") || next.equals("with")))
                 || (SPECIAL_CALLS.contains(word) && next.equals("(") && !isPlainTrim(index))
+                || (word.equals("array") && next.equals("["))
                 || UNIT_FIRST.contains(caller)
                 || (caller.equals("trim") && TRIM_WORDS.contains(word))
                 || (word.equals("from") && TRIM_WORDS.contains(word(index - 1)));

@@ -33,6 +33,14 @@ record Arguments(String function, List<RexNode> all) {
         return index < count() ? integer(index) : Literals.integer(otherwise);
     }
 
+    RexNode bigint(int index) {
+        return Casts.cast(require(index, Kind::isInteger, "an integer"), DataType.BIGINT);
+    }
+
+    RexNode array(int index) {
+        return Casts.cast(require(index, kind -> kind == Kind.ARRAY, "an array"), DataType.of(Kind.ARRAY));
+    }
+
     String constantText(int index) {
         return Literals.textValue(any(index))
                 .orElseThrow(() -> new Misuse(

@@ -18,7 +18,7 @@ public final class Casts {
     public static RexNode cast(RexNode value, DataType to) {
         DataType from = Types.of(value);
         if (from.kind() == Kind.NULL || RexLiteral.isNullLiteral(value)) {
-            return Literals.nullOf(to);
+            return Failures.typed(value, to);
         }
         if (to.kind() == Kind.TEXT) {
             return toText(value, to);
@@ -163,16 +163,21 @@ public final class Casts {
         return Rex.call(
                 "case",
                 DataType.BOOLEAN,
-                isWellFormed(text, anyCase(TextForms.TRUE)),
+                isWellFormed(text, anyOf(TextForms.TRUE)),
                 Rex.TRUE,
-                isWellFormed(text, anyCase(TextForms.FALSE)),
+                isWellFormed(text, anyOf(TextForms.FALSE)),
                 Rex.FALSE,
                 otherwise);
     }
 
-    private static String anyCase(List<String> words) {
+    private static String anyOf(List<String> words) {
+        return anyCase("(" + String.join("|", words) + ")");
+    }
+
+    /** A regex of plain words that matches them in any letter case. */
+    static String anyCase(String words) {
         return Pattern.compile("[a-z]")
-                .matcher("(" + String.join("|", words) + ")")
+                .matcher(words.toLowerCase(Locale.ROOT))
                 .replaceAll(letter -> "[" + letter.group() + letter.group().toUpperCase(Locale.ROOT) + "]");
     }
 

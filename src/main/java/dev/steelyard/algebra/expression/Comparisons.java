@@ -60,7 +60,7 @@ public final class Comparisons {
         return text.map(digits -> new BigDecimal(digits.strip()))
                 .or(() -> Literals.exactValue(operand))
                 .map(value -> Literals.number(value, value.scale() <= 0))
-                .orElseGet(() -> Types.kind(operand) == Kind.NULL ? Literals.nullOf(common) : operand);
+                .orElseGet(() -> Types.kind(operand) == Kind.NULL ? Casts.cast(operand, common) : operand);
     }
 
     /** The engine would fail to align 1e37 with 0.05. */

@@ -14,14 +14,33 @@ import org.apache.calcite.sql.SqlKind;
 /** Knows which expressions can fail on some row, and keeps them from seeing rows that their neighbours exclude. */
 public final class Fallibility {
     private static final Set<String> OVERFLOWING = Set.of("add", "subtract", "multiply", "negate", "abs");
-    private static final Set<String> PARTIAL =
-            Set.of("sqrt", "power", "exp", "ln", "log10", "repeat", "add_days", "add_months", "add_microseconds");
+    private static final Set<String> PARTIAL = Set.of(
+            "sqrt",
+            "power",
+            "exp",
+            "ln",
+            "log10",
+            "repeat",
+            "add_days",
+            "add_months",
+            "add_microseconds",
+            "split_part",
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "regexp_like_java",
+            "regexp_replace_java",
+            "regexp_extract_java",
+            "format_number",
+            Failures.ERROR);
 
     private Fallibility() {}
 
     public static boolean canFail(RexNode expression) {
         return expression instanceof RexCall call
-                && !Rex.isConstant(call)
+                && (!Rex.isConstant(call) || Failures.isIn(call))
                 && (canItselfFail(call) || call.getOperands().stream().anyMatch(Fallibility::canFail));
     }
 
@@ -75,6 +94,6 @@ public final class Fallibility {
         if (name.startsWith("add_") && Rex.isConstant(call.getOperands().get(1))) {
             return false;
         }
-        return call.getOperator() instanceof UserCall || PARTIAL.contains(name) || name.equals("split_part");
+        return call.getOperator() instanceof UserCall || PARTIAL.contains(name);
     }
 }

@@ -20,7 +20,7 @@ public final class Numbers {
     public static RexNode arithmetic(String primitive, RexNode left, RexNode right) {
         DataType common = Coercion.common(List.of(number(left), number(right)));
         if (common.kind() == Kind.NULL) {
-            return Literals.nullOf(DataType.INTEGER);
+            return Casts.cast(Failures.isIn(left) ? left : right, DataType.INTEGER);
         }
         if (common.kind().isFloating()) {
             if (primitive.equals("mod")) {
@@ -28,8 +28,8 @@ public final class Numbers {
             }
             return Rex.call(primitive, DataType.DOUBLE, asDouble(left), asDouble(right));
         }
-        RexNode a = Types.kind(left) == Kind.NULL ? Literals.nullOf(common) : left;
-        RexNode b = Types.kind(right) == Kind.NULL ? Literals.nullOf(common) : right;
+        RexNode a = Types.kind(left) == Kind.NULL ? Casts.cast(left, common) : left;
+        RexNode b = Types.kind(right) == Kind.NULL ? Casts.cast(right, common) : right;
         if (common.kind().isInteger()) {
             return Rex.call(primitive, common, withoutSmallint(a, common), withoutSmallint(b, common));
         }
@@ -124,6 +124,26 @@ public final class Numbers {
         return Casts.cast(Rex.call(primitive, DataType.NUMERIC, Casts.cast(number, DataType.NUMERIC), places), result);
     }
 
+    /** A function whose arguments and result are doubles. */
+    static RexNode floating(String primitive, List<RexNode> arguments) {
+        return Rex.call(
+                primitive,
+                DataType.DOUBLE,
+                arguments.stream().map(Numbers::asDouble).toList());
+    }
+
+    static RexNode logarithm(RexNode base, RexNode value) {
+        return arithmetic("divide", floating("ln", List.of(value)), floating("ln", List.of(base)));
+    }
+
+    /** The quotient without its fraction. */
+    static RexNode wholeQuotient(RexNode dividend, RexNode divisor) {
+        RexNode multiple = arithmetic("subtract", dividend, arithmetic("mod", dividend, divisor));
+        return Coercion.common(List.of(dividend, divisor)).kind().isInteger()
+                ? arithmetic("divide", dividend, divisor)
+                : round("truncate", arithmetic("divide", multiple, divisor), Literals.integer(0));
+    }
+
     static RexNode asDouble(RexNode value) {
         return Casts.cast(number(value), DataType.DOUBLE);
     }
@@ -131,7 +151,7 @@ public final class Numbers {
     /** A number in a type that has arithmetic. */
     static RexNode computable(RexNode value) {
         Kind kind = Types.kind(number(value));
-        return kind == Kind.NULL ? Literals.nullOf(DataType.INTEGER) : kind == Kind.REAL ? asDouble(value) : value;
+        return kind == Kind.NULL ? Casts.cast(value, DataType.INTEGER) : kind == Kind.REAL ? asDouble(value) : value;
     }
 
     private static RexNode roundDouble(String primitive, RexNode number, int places) {

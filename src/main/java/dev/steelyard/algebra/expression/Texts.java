@@ -1,8 +1,10 @@
 package dev.steelyard.algebra.expression;
 
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
@@ -106,6 +108,58 @@ final class Texts {
         // Part 0 is an error in PostgreSQL alone, so one that varies gives NULL.
         RexNode safe = position instanceof RexLiteral ? position : Comparisons.nullIf(position, Literals.integer(0));
         return call("split_part", arguments.text(0), arguments.text(1), safe);
+    }
+
+    /** The position of a part, looking from a position on. */
+    static RexNode find(RexNode text, RexNode part, RexNode start) {
+        if (start.equals(ONE)) {
+            return Rex.call("position", DataType.INTEGER, part, text);
+        }
+        RexNode from = atLeast(start, 1);
+        RexNode found = find(call("substring", text, from), part, ONE);
+        RexNode zero = Literals.integer(0);
+        return Rex.choose(Rex.test("equals", found, zero), zero, plus(found, minus(from, ONE)));
+    }
+
+    static RexNode instr(Arguments arguments) {
+        RexNode start = arguments.integer(2, 1);
+        if (Literals.exactValue(start).filter(known -> known.signum() < 0).isPresent()) {
+            throw new Misuse(Code.BAD_VALUE, "asks instr to search backwards", "search in reverse(text)");
+        }
+        return find(arguments.text(0), arguments.text(1), start);
+    }
+
+    static RexNode overlay(Arguments arguments) {
+        RexNode text = arguments.text(0);
+        RexNode start = arguments.integer(2);
+        RexNode count = arguments.count() > 3 ? arguments.integer(3) : length(arguments.text(1));
+        RexNode rest = call("substring", text, atLeast(plus(start, count), 1));
+        return concat(concat(left(text, minus(start, ONE)), arguments.text(1)), rest);
+    }
+
+    /** NULL for a number that is no character's, since databases fail on different ones. */
+    static RexNode character(RexNode code) {
+        RexNode valid = Rex.or(List.of(within(code, 1, 0xD7FF), within(code, 0xE000, Character.MAX_CODE_POINT)));
+        return Literals.exactValue(code)
+                .map(BigDecimal::intValue)
+                .filter(known -> known > 0 && known < 0xD800)
+                .<RexNode>map(known -> Literals.text(Character.toString(known)))
+                .orElseGet(() -> call("chr", Rex.onlyIf(valid, code)));
+    }
+
+    static RexNode toChar(Arguments arguments) {
+        RexNode value = arguments.any(0);
+        if (arguments.count() == 1 || Types.kind(value) == Kind.NULL) {
+            return Casts.cast(value, DataType.TEXT);
+        }
+        String mask = arguments.constantText(1);
+        return Types.kind(value).isNumber() ? NumberMask.parse(mask).format(value) : TimeFormats.format(value, mask);
+    }
+
+    private static RexNode within(RexNode value, int least, int most) {
+        return Rex.and(List.of(
+                Rex.test("at_least", value, Literals.integer(least)),
+                Rex.test("at_most", value, Literals.integer(most))));
     }
 
     private static RexNode orEmpty(RexNode value) {

@@ -40,18 +40,36 @@ public final class Times {
             RexNode epoch = Literals.parse("1970-01-01", DataType.TIMESTAMP);
             return difference("second", epoch, Rex.call("trunc_second", DataType.TIMESTAMP, timestamp(value)));
         }
+        if (field.equals("millisecond") || field.equals("microsecond")) {
+            RexNode whole = times(extract("second", value), 1_000_000, DataType.BIGINT);
+            return per(Numbers.arithmetic("add", whole, fraction(value)), microseconds(field));
+        }
+        if (field.equals("decade")) {
+            return per(extract("year", value), 10);
+        }
+        if (field.equals("century")) {
+            return per(Numbers.arithmetic("add", extract("year", value), Literals.integer(99)), 100);
+        }
         if (TIME_FIELDS.contains(field)) {
             return Rex.call(field, DataType.BIGINT, Types.kind(value) == Kind.TIME ? value : timestamp(value));
         }
         if (!DATE_FIELDS.contains(field)) {
             throw unknownUnit(
                     field,
-                    Stream.of(DATE_FIELDS, TIME_FIELDS, List.of("dow", "epoch"))
+                    Stream.of(
+                                    DATE_FIELDS,
+                                    TIME_FIELDS,
+                                    List.of("dow", "epoch", "millisecond", "microsecond", "decade", "century"))
                             .flatMap(List::stream)
                             .toList());
         }
         return Rex.call(
                 field, DataType.BIGINT, Types.kind(dated(value)) == Kind.DATE ? dated(value) : timestamp(value));
+    }
+
+    /** The microseconds since the last whole second. */
+    static RexNode fraction(RexNode value) {
+        return Rex.call("fraction", DataType.BIGINT, Types.kind(value) == Kind.TIME ? value : timestamp(value));
     }
 
     static RexNode truncate(String unit, RexNode value) {
@@ -133,12 +151,12 @@ public final class Times {
         return Types.kind(value) == Kind.DATE || Literals.textValue(value).isPresent();
     }
 
-    private static RexNode monthNumber(RexNode value) {
+    static RexNode monthNumber(RexNode value) {
         RexNode years = Numbers.arithmetic("multiply", extract("year", value), Literals.integer(12));
         return Numbers.arithmetic("add", years, extract("month", value));
     }
 
-    private static RexNode per(RexNode amount, long divisor) {
+    static RexNode per(RexNode amount, long divisor) {
         return divisor == 1 ? amount : Numbers.arithmetic("divide", amount, Literals.integer(divisor));
     }
 

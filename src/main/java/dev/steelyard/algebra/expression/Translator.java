@@ -218,6 +218,7 @@ public final class Translator {
             case TIMESTAMP_ADD -> Times.add(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
             case TIMESTAMP_DIFF ->
                 Times.difference(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
+            case ITEM -> item(operands.get(0), operands.get(1));
             case TRIM -> trim(operands);
             case FILTER -> aggregate((SqlCall) operands.get(0), operands.get(1));
             case OVER ->
@@ -258,11 +259,12 @@ public final class Translator {
         if (call.getFunctionQuantifier() != null) {
             throw unsupported("DISTINCT outside an aggregate");
         }
-        if (ScalarFunctions.names().contains(name)) {
-            return ScalarFunctions.call(name, values(operands));
-        }
+        // A flow's own function comes first, so that a new built-in one cannot change what the flow means.
         if (constants.functions().names().contains(name)) {
             return constants.functions().call(name, subject, values(operands));
+        }
+        if (ScalarFunctions.names().contains(name)) {
+            return ScalarFunctions.call(name, values(operands));
         }
         return constants
                 .clock(operands.isEmpty() ? name : "")
@@ -373,6 +375,12 @@ public final class Translator {
                     "ilike", List.of(Texts.call("lower", given.text(0)), Texts.call("lower", given.text(1))));
         }
         return negatedIf(operator.isNegated(), Texts.like(given));
+    }
+
+    private RexNode item(SqlNode array, SqlNode position) {
+        return array instanceof SqlCall list && list.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
+                ? TextArrays.pick(values(list.getOperandList()), value(position))
+                : ScalarFunctions.call("element_at", values(List.of(array, position)));
     }
 
     private RexNode trim(List<SqlNode> operands) {

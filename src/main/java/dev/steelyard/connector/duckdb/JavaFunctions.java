@@ -3,21 +3,26 @@ package dev.steelyard.connector.duckdb;
 import static org.duckdb.DuckDBColumnType.INTEGER;
 import static org.duckdb.DuckDBColumnType.VARCHAR;
 
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
 import dev.steelyard.connector.jdbc.Session;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
 
 /** The functions named {@code steelyard_*} in the engine's dialect. Each gives text, or NULL if an argument is NULL. */
 final class JavaFunctions {
-    private record Definition(String name, Function<Call, String> body, List<DuckDBColumnType> parameters) {}
+    private record Definition(String name, Function<Call, @Nullable String> body, List<DuckDBColumnType> parameters) {}
 
     /** The arguments of one row. */
     private record Call(DuckDBDataChunkReader chunk, long row) {
@@ -31,6 +36,10 @@ final class JavaFunctions {
 
         int integer(int position) {
             return chunk.vector(position).getInt(row);
+        }
+
+        Matcher matcher() {
+            return TextFunctions.matcher(text(0), text(1), text(2));
         }
 
         boolean hasNull() {
@@ -66,7 +75,32 @@ final class JavaFunctions {
             numeric("from_units", call -> Decimals.fromUnits(call.number(0), call.integer(1)), VARCHAR, INTEGER),
             textual("order_key", call -> Decimals.orderKey(call.number(0))),
             textual("upper", call -> call.text(0).toUpperCase(Locale.ROOT)),
-            textual("lower", call -> call.text(0).toLowerCase(Locale.ROOT)));
+            textual("lower", call -> call.text(0).toLowerCase(Locale.ROOT)),
+            textual("initcap", call -> TextFunctions.initcap(call.text(0))),
+            textual("reverse", call -> new StringBuilder(call.text(0)).reverse().toString()),
+            textual(
+                    "sha512",
+                    call -> Hashing.sha512()
+                            .hashString(call.text(0), StandardCharsets.UTF_8)
+                            .toString()),
+            textual("format_number", call -> new NumberPicture(call.text(1)).format(call.number(0)), VARCHAR),
+            textual("split", call -> TextFunctions.split(call.text(0), call.text(1)), VARCHAR),
+            textual("cardinality", call -> TextFunctions.cardinality(call.text(0))),
+            textual("element", call -> TextFunctions.element(call.text(0), call.integer(1)), INTEGER),
+            textual("regexp_like", call -> String.valueOf(call.matcher().find()), VARCHAR, VARCHAR),
+            textual(
+                    "regexp_replace",
+                    call -> TextFunctions.replace(call.text(0), call.matcher(), call.text(3)),
+                    VARCHAR,
+                    VARCHAR,
+                    VARCHAR),
+            textual("regexp_extract", call -> TextFunctions.extract(call.matcher()), VARCHAR, VARCHAR),
+            textual(
+                    "regexp_group",
+                    call -> TextFunctions.extract(call.matcher(), call.integer(3)),
+                    VARCHAR,
+                    VARCHAR,
+                    INTEGER));
 
     private JavaFunctions() {}
 
@@ -87,19 +121,20 @@ final class JavaFunctions {
     private static void apply(Definition definition, DuckDBDataChunkReader chunk, DuckDBWritableVector results) {
         for (long row = 0; row < chunk.rowCount(); row++) {
             Call call = new Call(chunk, row);
-            if (call.hasNull()) {
+            String result = call.hasNull() ? null : definition.body().apply(call);
+            if (result == null) {
                 results.setNull(row);
             } else {
-                results.setString(row, definition.body().apply(call));
+                results.setString(row, result);
             }
         }
     }
 
     private static Definition numeric(String name, Function<Call, BigDecimal> body, DuckDBColumnType... parameters) {
-        return new Definition(name, body.andThen(BigDecimal::toPlainString), List.of(parameters));
+        return new Definition(name, call -> body.apply(call).toPlainString(), List.of(parameters));
     }
 
-    private static Definition textual(String name, Function<Call, String> body) {
-        return new Definition(name, body, List.of(VARCHAR));
+    private static Definition textual(String name, Function<Call, @Nullable String> body, DuckDBColumnType... further) {
+        return new Definition(name, body, Lists.asList(VARCHAR, further));
     }
 }

@@ -3,6 +3,7 @@ package dev.steelyard.connector.h2;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.connector.jdbc.ArrayText;
 import dev.steelyard.connector.jdbc.InsertSink;
 import dev.steelyard.connector.jdbc.Session;
 import java.sql.PreparedStatement;

@@ -2,6 +2,7 @@ package dev.steelyard.connector.h2;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.ArrayText;
 import dev.steelyard.connector.jdbc.JdbcSite;
 import dev.steelyard.connector.jdbc.Meter;
 import dev.steelyard.connector.jdbc.Session;

@@ -21,6 +21,9 @@ final class PostgresFaults implements Faults {
     /** Unique, foreign and exclusion keys. The detail of other violations is the whole row. */
     private static final Set<String> KEY_STATES = Set.of("23505", "23503", "23P01", "23001");
 
+    /** The dialect spells {@code error('message')} as a cast that fails. */
+    private static final Pattern RAISED = Pattern.compile("(?s)error\\(\\): (.*) :error\\(\\)");
+
     private static final Pattern COPIED_COLUMN =
             Pattern.compile("^COPY .*?, line \\d+, column ([^:\\n]+)", Pattern.MULTILINE);
 
@@ -39,6 +42,10 @@ final class PostgresFaults implements Faults {
                 serverCause(failure) instanceof PSQLException known ? known.getServerErrorMessage() : null;
         if (error == null) {
             return firstLine(failure.getMessage());
+        }
+        Matcher raised = RAISED.matcher(Strings.nullToEmpty(error.getMessage()));
+        if (raised.find()) {
+            return raised.group(1);
         }
         String message = firstLine(error.getMessage());
         Matcher column = COPIED_COLUMN.matcher(Strings.nullToEmpty(error.getWhere()));

@@ -1,4 +1,4 @@
-package dev.steelyard.connector.h2;
+package dev.steelyard.connector.jdbc;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a PostgreSQL array of one dimension, such as {@code {1,NULL,"a b"}}, in which arrays travel. */
-final class ArrayText {
+public final class ArrayText {
     private static final Pattern NEEDS_QUOTES = Pattern.compile("(?i)\\A(null)?\\z|[{},\"\\\\\\s]");
     private static final Pattern ELEMENT = Pattern.compile(
             "\\G\\s*(?:\"(?<quoted>(?:[^\"\\\\]++|\\\\.)*+)\"|(?<bare>[^{},\"\\\\]++))\\s*(?<end>,|}\\z)",
@@ -19,12 +19,12 @@ final class ArrayText {
 
     private ArrayText() {}
 
-    static String format(@Nullable String[] elements) {
+    public static String format(@Nullable String[] elements) {
         return Arrays.stream(elements).map(ArrayText::element).collect(Collectors.joining(",", "{", "}"));
     }
 
     /** The elements, or nothing if the array has more dimensions or bounds of its own. */
-    static Optional<List<@Nullable String>> parse(String text) {
+    public static Optional<List<@Nullable String>> parse(String text) {
         List<@Nullable String> elements = new ArrayList<>();
         if (text.equals("{}")) {
             return Optional.of(elements);
