@@ -37,7 +37,9 @@ public final class Legality {
 
     /** Why the node cannot give these columns in this dialect, if it cannot. */
     public Optional<String> refusal(Node node, ImmutableBitSet wanted) {
-        return refusals(node, wanted).findFirst();
+        return new Operators(dialect)
+                .refusal(node, wanted)
+                .or(() -> refusals(node, wanted).findFirst());
     }
 
     public Optional<String> refusal(RexNode expression) {

@@ -38,6 +38,9 @@ public record Column(
         return conversion == null ? "cast(" + value + " as " + nativeType + ")" : conversion.replace("{0}", value);
     }
 
+    /** The family of a column whose database knows no type for it. */
+    public static final String UNDECLARED = "undeclared";
+
     /** What an INSERT that leaves the column out puts in it. */
     public enum Filling {
         NULL,

@@ -29,9 +29,43 @@ public enum Capability {
     /** Under a snapshot, locks the rows that INSERT ... SELECT reads against other writers. */
     LOCKS_COPIED_ROWS,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
-    BARE_NAMES;
+    BARE_NAMES,
+    /** Stores any value in any column, whatever type it was declared with, and has no types for decimals or times. */
+    UNTYPED_COLUMNS,
+    /** Is a file, whose path follows the prefix of its URL. */
+    FILE_URL,
+    /** Has its connector begin transactions and raise failed checks, so that its statements make no script. */
+    CHECKS_IN_CLIENT,
+    /** Rolls back the rows of a failed load. */
+    ROLL_BACK(true),
+    /** Has the windows, boolean values and exact text comparison with which staged rows are matched and checked. */
+    JUDGE_ROWS(true),
+    JOIN(true),
+    UNION(true),
+    GROUP(true),
+    /** Sorts rows, with NULLs at either end, and limits them. */
+    SORT(true),
+    /** Lists inline rows. */
+    VALUES(true),
+    /** Holds a constant of any type exactly, and not only an integer or a text. */
+    ANY_CONSTANT(true);
 
-    String key() {
+    private final boolean assumed;
+
+    Capability() {
+        this(false);
+    }
+
+    /** One that is assumed holds unless a dialect file says {@code false}. */
+    Capability(boolean assumed) {
+        this.assumed = assumed;
+    }
+
+    boolean isAssumed() {
+        return assumed;
+    }
+
+    public String key() {
         return "can." + name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -32,6 +32,7 @@ public final class Dialect {
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
     private final String name;
+    private final List<DialectFile> files;
     private final DialectFile merged;
     private final Functions functions;
     private final Function<String, Template> templates;
@@ -44,6 +45,7 @@ public final class Dialect {
         Map<String, String> entries = new HashMap<>();
         files.forEach(file -> file.entries().forEach(entries::putIfAbsent));
         this.name = name;
+        this.files = List.copyOf(files);
         this.merged = new DialectFile(files.get(0).origin(), entries);
         this.functions = new Functions(files, this::typeName);
         this.templates = templates;
@@ -56,6 +58,7 @@ public final class Dialect {
 
     private Dialect(Dialect whole, List<Hazard> present) {
         this.name = whole.name;
+        this.files = whole.files;
         this.merged = whole.merged;
         this.functions = whole.functions;
         this.templates = whole.templates;
@@ -75,11 +78,23 @@ public final class Dialect {
     }
 
     public boolean can(Capability capability) {
-        return Boolean.parseBoolean(merged.entries().get(capability.key()));
+        return entry(capability.key()).map(Boolean::parseBoolean).orElse(capability.isAssumed());
     }
 
     public Syntax syntax() {
         return syntax;
+    }
+
+    /** The entries whose keys start with the prefix, without it, for a connector that knows what they mean. */
+    public Map<String, String> section(String prefix) {
+        return merged.section(prefix);
+    }
+
+    /** This dialect, with these entries wherever its files have none. */
+    public Dialect over(Map<String, String> entries) {
+        List<DialectFile> layers = new ArrayList<>(files);
+        layers.add(DialectFile.of(merged.origin(), entries));
+        return new Dialect(name, layers, templates);
     }
 
     public double cost(Cost cost) {
@@ -234,7 +249,9 @@ public final class Dialect {
 
     /** Whether a name can stand without quotes. */
     public boolean isPlain(String candidate) {
-        return PLAIN_NAME.matcher(candidate).matches() && !reserved.contains(candidate);
+        return PLAIN_NAME.matcher(candidate).matches()
+                && !reserved.contains(candidate)
+                && (!reserved.contains("*") || candidate.matches(".*_\\d*"));
     }
 
     /** The name that the database stores for one written without quotes. */

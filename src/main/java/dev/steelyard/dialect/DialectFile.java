@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 record DialectFile(String origin, Map<String, String> entries) {
     private static final Pattern KEYS = Pattern.compile(
             "extends|title|jooq|script\\.header|table\\.varchar-budget|identifier\\.(case|max-bytes|reserved)"
-                    + "|(type|literal|native|read|write|create|stage)\\.[\\w-]+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
+                    + "|(type|literal|native|read|write|create|stage|form)\\.[\\w*-]+|error\\.-?\\d+|probe\\..+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
 
     static DialectFile parse(String origin, String text) {
         Properties properties = new Properties();
@@ -29,6 +29,10 @@ record DialectFile(String origin, Map<String, String> entries) {
         Map<String, String> entries = new TreeMap<>();
         properties.forEach(
                 (key, value) -> entries.put(key.toString(), value.toString().strip()));
+        return of(origin, entries);
+    }
+
+    static DialectFile of(String origin, Map<String, String> entries) {
         DialectFile file = new DialectFile(origin, entries);
         entries.forEach((key, value) -> file.parsed(key, () -> checked(key, value)));
         return file;

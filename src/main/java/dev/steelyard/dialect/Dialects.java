@@ -10,65 +10,130 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds dialect files and templates: first in the user's folders, if there are any, and then in the jar. */
 public final class Dialects {
-    private final @Nullable Path userDialects;
-    private final @Nullable Path userTemplates;
+    private static final String GENERIC = "generic";
+
+    private final List<Path> userDialects;
+    private final List<Path> userTemplates;
     private final Map<String, Dialect> loaded = new ConcurrentHashMap<>();
 
     public Dialects(@Nullable Path userDialects, @Nullable Path userTemplates) {
-        this.userDialects = existing(userDialects);
-        this.userTemplates = existing(userTemplates);
+        this(existing(userDialects), existing(userTemplates));
+    }
+
+    private Dialects(List<Path> userDialects, List<Path> userTemplates) {
+        this.userDialects = userDialects;
+        this.userTemplates = userTemplates;
     }
 
     public static Dialects builtIn() {
-        return new Dialects(null, null);
+        return new Dialects(List.of(), List.of());
+    }
+
+    /** These, after a folder that holds both dialect files and their folders of templates. */
+    public Dialects with(Path folder) {
+        return new Dialects(
+                Stream.concat(Stream.of(folder), userDialects.stream()).toList(),
+                Stream.concat(Stream.of(folder), userTemplates.stream()).toList());
     }
 
     public Dialect get(String name) {
-        return loaded.computeIfAbsent(name, this::load);
+        return loaded.computeIfAbsent(name, unread -> load(name, lineage(name)));
     }
 
-    private Dialect load(String name) {
-        List<DialectFile> files = new ArrayList<>();
-        Set<String> lineage = new LinkedHashSet<>();
-        for (String next = name; next != null && lineage.add(next); ) {
-            List<DialectFile> layers = layers(next + ".properties");
-            files.addAll(layers);
-            next = layers.stream()
+    public boolean has(String name) {
+        return !own(name).isEmpty() || builtIn(name).isPresent();
+    }
+
+    /**
+     * The dialect for a user's driver: the named one, or else the user's own file for the product, or else the generic one.
+     * What the generic one must know about a product is in a file {@code generic-PRODUCT}, which comes just before it.
+     */
+    public Dialect generic(@Nullable String chosen, String product) {
+        boolean hasOwn = !own(product).isEmpty() && builtIn(product).isEmpty();
+        String name = chosen != null ? chosen : hasOwn ? product : GENERIC;
+        List<String> lineage = lineage(name);
+        if (!lineage.contains(GENERIC)) {
+            throw new InvalidFlowException(
+                    Span.whole(layers(name).get(0).origin()),
+                    Code.BAD_DIALECT,
+                    "the dialect of a connection with a driver must extend generic",
+                    "start a file of your own with: extends = generic");
+        }
+        String companion = GENERIC + "-" + product;
+        if (has(companion) && !lineage.contains(companion)) {
+            lineage.add(lineage.indexOf(GENERIC), companion);
+        }
+        return load(name, lineage);
+    }
+
+    private List<String> lineage(String name) {
+        List<String> lineage = new ArrayList<>();
+        for (String next = name; next != null && !lineage.contains(next); ) {
+            lineage.add(next);
+            next = layers(next).stream()
                     .map(file -> file.entries().get("extends"))
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
         }
-        lineage.add("default");
-        return new Dialect(name, files, template -> template(lineage, template));
+        return lineage;
     }
 
-    private List<DialectFile> layers(String file) {
-        List<DialectFile> layers = new ArrayList<>();
-        fromFolder(userDialects, file)
-                .ifPresent(text -> layers.add(DialectFile.parse(userDialects + "/" + file, text)));
-        fromJar("dialects/" + file).ifPresent(text -> layers.add(DialectFile.parse("dialects/" + file, text)));
+    private Dialect load(String name, List<String> lineage) {
+        List<DialectFile> files = new ArrayList<>();
+        for (String next : lineage) {
+            if (next.startsWith(GENERIC + "-")) {
+                // A user who overrides the generic dialect overrides what it knows about a product too.
+                files.addAll(own(next));
+                files.addAll(own(GENERIC));
+            }
+            files.addAll(layers(next));
+        }
+        List<String> folders =
+                Stream.concat(lineage.stream(), Stream.of("default")).toList();
+        return new Dialect(name, files, template -> template(folders, template));
+    }
+
+    private List<DialectFile> layers(String name) {
+        List<DialectFile> layers =
+                Stream.concat(own(name).stream(), builtIn(name).stream()).toList();
         if (layers.isEmpty()) {
-            throw new InvalidFlowException(Span.whole(file), Code.BAD_DIALECT, "there is no such dialect file", null);
+            throw new InvalidFlowException(
+                    Span.whole(name + ".properties"), Code.BAD_DIALECT, "there is no such dialect file", null);
         }
         return layers;
     }
 
-    private Template template(Set<String> folders, String name) {
+    private List<DialectFile> own(String name) {
+        String file = name + ".properties";
+        return userDialects.stream()
+                .flatMap(folder ->
+                        fromFolder(folder, file).map(text -> DialectFile.parse(folder + "/" + file, text)).stream())
+                .toList();
+    }
+
+    private static Optional<DialectFile> builtIn(String name) {
+        String file = "dialects/" + name + ".properties";
+        return fromJar(file).map(text -> DialectFile.parse(file, text));
+    }
+
+    private Template template(List<String> folders, String name) {
         for (String folder : folders) {
             String file = folder + "/" + name + ".sql";
-            Optional<String> text = fromFolder(userTemplates, file).or(() -> fromJar("sql-templates/" + file));
+            Optional<String> text = userTemplates.stream()
+                    .flatMap(own -> fromFolder(own, file).stream())
+                    .findFirst()
+                    .or(() -> fromJar("sql-templates/" + file));
             if (text.isPresent()) {
                 return new Template(file, text.get());
             }
@@ -76,16 +141,16 @@ public final class Dialects {
         throw new IllegalStateException("no template " + name + " in " + folders);
     }
 
-    private static @Nullable Path existing(@Nullable Path folder) {
+    private static List<Path> existing(@Nullable Path folder) {
         if (folder != null && !Files.isDirectory(folder)) {
             throw new InvalidFlowException(
                     Span.whole(folder.toString()), Code.UNREADABLE_FILE, "there is no such folder", null);
         }
-        return folder;
+        return Stream.ofNullable(folder).toList();
     }
 
-    private static Optional<String> fromFolder(@Nullable Path folder, String file) {
-        if (folder == null || !Files.exists(folder.resolve(file))) {
+    private static Optional<String> fromFolder(Path folder, String file) {
+        if (!Files.exists(folder.resolve(file))) {
             return Optional.empty();
         }
         try {

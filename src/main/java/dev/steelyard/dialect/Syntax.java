@@ -18,6 +18,9 @@ public final class Syntax {
             Map.entry("distinct", "{0} is distinct from {1}"),
             Map.entry("same", "{0} is not distinct from {1}"),
             Map.entry("concat", "{0} || {1}"),
+            Map.entry("greatest", "greatest({0}, {1})"),
+            Map.entry("least", "least({0}, {1})"),
+            Map.entry("default", "default"),
             Map.entry("compound", "{0};"),
             Map.entry("quoting", "standard"));
 
@@ -63,6 +66,20 @@ public final class Syntax {
 
     public String concat(String left, String right) {
         return fill("concat", left, right);
+    }
+
+    /** The greater of two values, neither of which is NULL. */
+    public String greatest(String left, String right) {
+        return fill("greatest", left, right);
+    }
+
+    public String least(String left, String right) {
+        return fill("least", left, right);
+    }
+
+    /** What an UPDATE sets a column to in order to reset it, given the SQL of its default. */
+    public String byDefault(String known) {
+        return fill("default", known);
     }
 
     /** A statement as it stands in a script, whose client might take a semicolon within it for its end. */

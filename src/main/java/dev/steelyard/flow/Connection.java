@@ -19,7 +19,17 @@ public record Connection(
         @Nullable String password,
         Map<String, String> properties,
         @Nullable Text initSql,
-        @Nullable Name stagingSchema) {
+        @Nullable Name stagingSchema,
+        @Nullable Driver driver) {
+    /**
+     * A JDBC driver of the user's.
+     *
+     * @param dialect the name of a dialect, or the path of its file
+     */
+    public record Driver(
+            Classpath jars,
+            @Nullable Text className,
+            @Nullable Text dialect) {}
 
     /** The URL and the properties can hold a password too. */
     @Override

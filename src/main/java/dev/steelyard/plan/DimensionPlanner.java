@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -38,6 +39,14 @@ final class DimensionPlanner {
     }
 
     void plan() {
+        Abilities.requireTransactions(target);
+        Abilities.requireJudging(
+                target,
+                Stream.concat(
+                                attributes.keys().stream(),
+                                Stream.of(versions.validFrom(), versions.validTo(), versions.current())
+                                        .filter(Objects::nonNull))
+                        .toList());
         if (target.shop.settings().rehearsal()) {
             target.shadow("select * from " + target.table());
         }
@@ -211,8 +220,9 @@ final class DimensionPlanner {
         Column validFrom = requireNonNull(versions.validFrom());
         List<String> missing = new ArrayList<>(List.of("k.steelyard_found is null", members.isOpen("v")));
         missing.addAll(members.isKnown("v"));
-        return "coalesce(o." + asOf + ", case when " + String.join(" and ", missing) + " then greatest("
-                + validFrom.typed(target.constant(missingAt)) + ", " + target.of("v", validFrom) + ") end)";
+        return "coalesce(o." + asOf + ", case when " + String.join(" and ", missing) + " then "
+                + target.syntax.greatest(validFrom.typed(target.constant(missingAt)), target.of("v", validFrom))
+                + " end)";
     }
 
     private String choose(String condition, String value, Column column) {
@@ -242,7 +252,7 @@ final class DimensionPlanner {
         if (validFrom != null) {
             String first = openStart == null
                     ? ""
-                    : "least(" + validFrom.typed(target.constant(openStart)) + ", o." + asOf + ")";
+                    : target.syntax.least(validFrom.typed(target.constant(openStart)), "o." + asOf);
             values.put(
                     validFrom,
                     openStart == null

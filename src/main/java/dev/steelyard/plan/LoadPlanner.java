@@ -47,6 +47,7 @@ final class LoadPlanner {
     }
 
     void plan() {
+        Abilities.requireTransactions(target);
         if (rehearsal) {
             standIn();
         } else if (load.missing()) {
@@ -154,6 +155,11 @@ final class LoadPlanner {
     }
 
     private void loadJudged(Intent given) {
+        Abilities.requireJudging(
+                target,
+                load.missing()
+                        ? List.of()
+                        : given.isKeyed() ? given.keys() : load.matching().replaceBy());
         noteStaging("its rows are matched or checked before they are loaded");
         if (load.write().method().staging() == Write.Use.ALWAYS) {
             shop.fragments().stage(target.site, rows);

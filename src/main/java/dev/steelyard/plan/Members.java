@@ -3,6 +3,7 @@ package dev.steelyard.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.DimensionLoad;
+import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Kind;
 import java.util.ArrayList;
@@ -124,7 +125,8 @@ final class Members {
             case BOOLEAN -> "false";
             case TEXT ->
                 column.type().precision() == 0 || column.type().precision() >= "unknown".length() ? "'unknown'" : "'?'";
-            case DATE, TIMESTAMP, TIMESTAMPTZ -> "'1900-01-01'";
+            case DATE -> "'1900-01-01'";
+            case TIMESTAMP, TIMESTAMPTZ -> target.constant(Literals.parse("1900-01-01", column.type()));
             case TIME -> "'00:00:00'";
             case UUID -> "'00000000-0000-0000-0000-000000000000'";
             default -> "null";

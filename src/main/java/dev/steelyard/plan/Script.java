@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Site;
 import java.util.List;
@@ -13,7 +14,7 @@ public record Script(String text, boolean runnable) {
     /** The function gives the statements that a connection to a site starts with. */
     public static Script of(String flow, Plan plan, Function<Site, List<String>> openings) {
         List<Site> sites = plan.sites();
-        boolean runnable = plan.isWithinOneDatabase();
+        boolean runnable = plan.isWithinOneDatabase() && !sites.get(0).dialect().can(Capability.CHECKS_IN_CLIENT);
         StringBuilder text = new StringBuilder(
                 comment("Flow " + flow + " under the " + plan.kind().label() + " plan, compiled by Steelyard."));
         if (runnable) {
@@ -24,9 +25,10 @@ public record Script(String text, boolean runnable) {
             Stream.concat(openings.apply(sites.get(0)).stream(), dialect.statements("session", Map.of()).stream())
                     .forEach(setting -> text.append(setting).append(";\n"));
         } else {
-            text.append(comment("Its rows move between "
-                            + sites.stream().map(Site::name).collect(Collectors.joining(", "))
-                            + ", which only steelyard run can do."))
+            String work = plan.isWithinOneDatabase()
+                    ? "Its transaction and its checks go through JDBC"
+                    : "Its rows move between " + sites.stream().map(Site::name).collect(Collectors.joining(", "));
+            text.append(comment(work + ", which only steelyard run can do."))
                     .append(comment(
                             "So this is a listing to read, and the next line stops a client from running half of it."))
                     .append("\\quit\n");

@@ -1,5 +1,7 @@
 package dev.steelyard.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -8,6 +10,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +23,9 @@ final class StagingArea {
     private final Agenda agenda;
     private final Settings settings;
     private final Set<String> indexes = new HashSet<>();
+    /** Where DDL rolls back, an index follows its table into the transaction. */
+    private final Map<TableName, Agenda.Slot> madeIn = new HashMap<>();
+
     private final List<Stage> stages = new ArrayList<>();
 
     StagingArea(Agenda agenda, Settings settings) {
@@ -49,6 +55,7 @@ final class StagingArea {
     }
 
     void createEmpty(Agenda.Slot slot, Stage stage, List<String> columns, String purpose) {
+        madeIn.put(stage.table(), slot);
         if (isLogged(stage)) {
             createLogged(stage, "(" + Layout.list(columns) + ")", purpose);
         } else {
@@ -59,6 +66,7 @@ final class StagingArea {
 
     /** Makes the table from a query at its own site. */
     void create(Agenda.Slot slot, Stage stage, String query, String purpose) {
+        madeIn.put(stage.table(), slot);
         if (stage.site().dialect().can(Capability.PARALLEL_CREATE_AS)) {
             slot.run("create-stage-as", holes(stage).sql("rows", query), purpose);
         } else {
@@ -69,6 +77,7 @@ final class StagingArea {
 
     /** Makes the table from a query, in whatever types the database gives its columns. */
     void derive(Agenda.Slot slot, Stage stage, String query, String purpose) {
+        madeIn.put(stage.table(), slot);
         Holes holes = holes(stage).sql("rows", query);
         if (stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)) {
             slot.run("create-stage-as", holes, purpose);
@@ -116,10 +125,11 @@ final class StagingArea {
 
     void index(Stage stage, List<String> columns) {
         if (indexes.add(stage.name() + columns)) {
-            agenda.phase(Task.Phase.PREPARE)
+            agenda.definition(stage.site(), requireNonNull(madeIn.get(stage.table())))
                     .run(
                             "index-stage",
                             holes(stage)
+                                    .sql("index", "steelyard_" + settings.runTag() + "_index_" + indexes.size())
                                     .list("columns", columns)
                                     .list(
                                             "each_column",
@@ -137,6 +147,9 @@ final class StagingArea {
                     ? beforeCommit
                     : agenda.phase(Task.Phase.TIDY);
             slot.run("drop-stage", holes(stage), "drop the staging tables");
+            if (!stage.site().dialect().can(Capability.TRANSACTIONAL_DDL)) {
+                agenda.phase(Task.Phase.UNDO).run("undo-stage", holes(stage), "drop the staging tables");
+            }
         }
     }
 

@@ -245,7 +245,8 @@ final class Target {
                         Layout.indent(Stream.concat(
                                                 copied.stream()
                                                         .map(column -> of("t", column) + " = " + of("s", column)),
-                                                reset.stream().map(column -> of("t", column) + " = default"))
+                                                reset.stream()
+                                                        .map(column -> of("t", column) + " = " + byDefault(column)))
                                         .collect(Collectors.joining(",\n")))
                                 .stripLeading())
                 .columns("columns", copied)
@@ -253,9 +254,13 @@ final class Target {
                 .sql(
                         "defaults",
                         reset.stream()
-                                .map(column -> ",\n  " + name(column) + " = default")
+                                .map(column -> ",\n  " + name(column) + " = " + byDefault(column))
                                 .collect(Collectors.joining()));
         slot.run("update", holes, purpose(), tally(Task.Counter.UPDATED));
+    }
+
+    private String byDefault(Column column) {
+        return syntax.byDefault(change.rules().defaults().getOrDefault(column.name(), "null"));
     }
 
     void insert(List<Column> columns, String query) {
@@ -290,7 +295,7 @@ final class Target {
     /** Numbers that continue from the greatest in a column. */
     String continuing(Column column, List<String> order) {
         // Not the bare column: under a snapshot, H2 misreads an index backwards once the transaction has changed it.
-        return "(select greatest(coalesce(max(" + of("m", column) + " + 0), 0), 0) from " + table()
+        return "(select " + syntax.greatest("coalesce(max(" + of("m", column) + " + 0), 0)", "0") + " from " + table()
                 + " m) + row_number() over (order by " + String.join(", ", order) + ")";
     }
 

@@ -34,6 +34,11 @@ public interface Catalog {
         return Optional.empty();
     }
 
+    /** The name of the database, where no {@code database-name} template can give it. */
+    default Optional<String> databaseName() {
+        return Optional.empty();
+    }
+
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);
 

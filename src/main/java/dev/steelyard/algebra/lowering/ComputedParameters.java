@@ -67,9 +67,14 @@ record ComputedParameters(Flow flow, Constants earlier, Surroundings surrounding
         Column column = query.columns().get(0);
         Dialect dialect = site.dialect();
         Map<String, QueryPart> parts = Map.of(
-                "value", DSL.raw(dialect.read(column, Sql.atom("q.answer")).text()),
-                "type", DSL.raw(dialect.typeName(column.type())),
-                "query", DSL.raw(SqlText.indent(query.sql(), "  ")));
+                "value",
+                DSL.raw(dialect.read(column, Sql.atom("q.answer")).text()),
+                "type",
+                DSL.raw(dialect.typeName(column.type())),
+                "answer",
+                DSL.raw(dialect.syntax().namedRows("(\n" + query.sql() + "\n)", "q", "answer")),
+                "query",
+                DSL.raw(SqlText.indent(query.sql(), "  ")));
         return surroundings
                 .inquiry()
                 .answer(site, dialect.statements("parameter-query", parts).get(0), column.type(), subject);

@@ -42,7 +42,7 @@ final class Dimensions {
         this.site = context.sites().open(dimension.connection().value());
         this.table = context.at(dimension.table().span(), () -> {
             Tables tables = new Tables(site, dimension.table(), context.constants());
-            return tables.find().orElseThrow(() -> tables.missing(null));
+            return UntypedTables.shapedBy(tables.find().orElseThrow(() -> tables.missing(null)), stream);
         });
         this.feed = new Feed(context, stream, table);
     }
@@ -89,7 +89,7 @@ final class Dimensions {
         context.effects()
                 .add(new DimensionLoad(
                         context.step(),
-                        feed.node(),
+                        UntypedTables.vetted(feed.node(), feed.columns(), site),
                         site,
                         table,
                         site.catalog().rules(table.name()),

@@ -102,6 +102,10 @@ public final class Marks {
     }
 
     private static String database(Site site) {
+        return site.catalog().databaseName().orElseGet(() -> askName(site));
+    }
+
+    private static String askName(Site site) {
         String query = site.dialect().statements("database-name", Map.of()).get(0);
         return String.valueOf(ObjectRows.fetch(site, query, List.of(new Field("name", DataType.TEXT)))
                 .get(0)

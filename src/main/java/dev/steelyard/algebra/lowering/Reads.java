@@ -70,9 +70,10 @@ final class Reads {
     static Source source(Context context, Operation.Read read) {
         Site site = context.sites().open(read.connection().value());
         Text table = read.table();
-        return table != null
+        Source source = table != null
                 ? context.at(table.span(), () -> table(context, site, table))
                 : query(context, site, requireNonNull(read.query()));
+        return UntypedTables.overridden(context, source, read);
     }
 
     private static Node typed(Context context, Operation.Read read, Node scan) {

@@ -60,8 +60,8 @@ final class Writes {
                 throw tables.missing("add create: true to make it");
             }
             Node stream = input.orElseThrow(InvalidFlowException::alreadyReported);
-            Table table = existing.orElseGet(
-                    () -> NewTables.like(withoutChange(context, stream, write), tables.toCreate(), site));
+            Table table = existing.map(found -> UntypedTables.shapedBy(found, stream))
+                    .orElseGet(() -> NewTables.like(withoutChange(context, stream, write), tables.toCreate(), site));
             return new Writes(context, write, stream, site, table, existing.isEmpty()).lower();
         });
     }
@@ -107,7 +107,7 @@ final class Writes {
                                 && load.table().equals(table));
         Load load = new Load(
                 context.step(),
-                feed.node(),
+                UntypedTables.vetted(feed.node(), feed.columns(), site),
                 site,
                 table,
                 stored ? site.catalog().rules(table.name()) : Rules.NONE,

@@ -37,6 +37,11 @@ public abstract class InsertSink extends FieldSink {
 
     protected abstract Object array(String text);
 
+    /** What to bind for a value, which comes as the object that JDBC defines for its type. */
+    protected Object bound(Object value) {
+        return value;
+    }
+
     @Override
     public void putNull() {
         next();
@@ -104,7 +109,7 @@ public abstract class InsertSink extends FieldSink {
 
     private void bind(@Nullable Object value) {
         try {
-            insert.setObject(column() + 1, value);
+            insert.setObject(column() + 1, value == null ? null : bound(value));
         } catch (SQLException e) {
             throw session.failure(e);
         }

@@ -157,7 +157,7 @@ public final class Session {
         }
     }
 
-    void close() {
+    public void close() {
         try {
             connection.close();
         } catch (SQLException e) {
@@ -181,7 +181,7 @@ public final class Session {
         }
     }
 
-    private static List<Row> rows(ResultSet result) throws SQLException {
+    public static List<Row> rows(ResultSet result) throws SQLException {
         List<Row> rows = new ArrayList<>();
         while (result.next()) {
             rows.add(new Row(result));

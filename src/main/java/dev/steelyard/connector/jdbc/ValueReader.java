@@ -122,11 +122,11 @@ public interface ValueReader {
         };
     }
 
-    private static void putInstant(Instant value, RowSink sink) {
+    static void putInstant(Instant value, RowSink sink) {
         sink.putLong(Math.addExact(Math.multiplyExact(value.getEpochSecond(), 1_000_000), value.getNano() / 1000));
     }
 
-    private static void putUuid(UUID value, RowSink sink) {
+    static void putUuid(UUID value, RowSink sink) {
         ByteBuffer halves = ByteBuffer.allocate(16)
                 .putLong(value.getMostSignificantBits())
                 .putLong(value.getLeastSignificantBits());

@@ -1,0 +1,1 @@
+-- Drops {stage} after a failed run, for databases in which neither the rollback nor the connection's end does.

@@ -1,0 +1,1 @@
+select sql as definition from sqlite_master where type = 'table' and name = {table_name};

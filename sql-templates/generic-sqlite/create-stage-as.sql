@@ -1,0 +1,2 @@
+create temporary table {stage} as
+{rows};

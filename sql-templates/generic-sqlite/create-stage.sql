@@ -1,0 +1,2 @@
+-- It lies outside the database's file, so filling it blocks nobody.
+create temporary table {stage} ({columns});

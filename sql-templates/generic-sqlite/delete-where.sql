@@ -1,0 +1,2 @@
+delete from {target} as t
+where {condition};

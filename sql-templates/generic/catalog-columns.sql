@@ -1,0 +1,1 @@
+-- May stand in for DatabaseMetaData.getColumns on {schema_name} and {table_name}, with the same labels.

@@ -1,0 +1,1 @@
+-- May give the table's CREATE TABLE as "definition", so that rows which break its CHECKs become rejects.

@@ -1,0 +1,1 @@
+-- May stand in for DatabaseMetaData.getIndexInfo.

@@ -1,0 +1,2 @@
+create table {stage} as
+{rows};

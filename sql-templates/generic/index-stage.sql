@@ -1,0 +1,1 @@
+create index {index} on {stage} ({columns});

@@ -1,0 +1,1 @@
+-- Settings for each new connection. JDBC has none that all databases share.

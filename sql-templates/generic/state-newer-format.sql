@@ -1,0 +1,1 @@
+select {complaint} as message from {format} where version > {version};

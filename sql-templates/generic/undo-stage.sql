@@ -1,0 +1,2 @@
+rollback;
+drop table {stage};
