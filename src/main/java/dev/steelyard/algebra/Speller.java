@@ -1,6 +1,7 @@
 package dev.steelyard.algebra;
 
 import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.OrderedAggregate;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.algebra.expression.UserCall;
@@ -75,6 +76,10 @@ public final class Speller {
     }
 
     public Sql primitive(String name, List<Sql> operands, List<DataType> types, DataType result) {
+        OrderedAggregate ordered = OrderedAggregate.named(name);
+        if (!ordered.directions().isEmpty()) {
+            return inOrder(ordered, operands, types, result);
+        }
         List<Sql> seen = Primitives.keyOf(name)
                 .map(key -> IntStream.range(0, operands.size())
                         .mapToObj(index -> key(key, operands.get(index), types.get(index)))
@@ -88,6 +93,19 @@ public final class Speller {
                                 + exact.within(Sql.Binding.OPERATOR),
                         Sql.Binding.CONNECTIVE))
                 .orElse(exact);
+    }
+
+    /** The sort keys fill one hole, after those of the other arguments. */
+    private Sql inOrder(OrderedAggregate call, List<Sql> operands, List<DataType> types, DataType result) {
+        int first = operands.size() - call.directions().size();
+        List<Sql> arguments = new ArrayList<>(operands.subList(0, first));
+        arguments.add(Sql.atom(IntStream.range(first, operands.size())
+                .mapToObj(index -> {
+                    OrderedAggregate.Direction direction = call.directions().get(index - first);
+                    return order(operands.get(index), types.get(index), direction.descending(), direction.nullsFirst());
+                })
+                .collect(Collectors.joining(", "))));
+        return dialect.spelling(call.primitive(), types, result).fill(arguments, types, result);
     }
 
     public Sql key(String key, Sql value, DataType type) {

@@ -1,9 +1,10 @@
 package dev.steelyard.algebra.expression;
 
+import com.google.common.base.Splitter;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
-import dev.steelyard.diagnostic.Code;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /** The language's aggregates, each defined once in terms of primitive ones. */
@@ -11,21 +12,13 @@ public final class AggregateFunctions {
     /** A sum is taken to have fewer than ten billion terms. */
     private static final int ROW_COUNT_DIGITS = 10;
 
-    static final List<String> NAMES = List.of(
-            "count",
-            "sum",
-            "avg",
-            "min",
-            "max",
-            "bool_and",
-            "bool_or",
-            "every",
-            "stddev",
-            "stddev_samp",
-            "stddev_pop",
-            "variance",
-            "var_samp",
-            "var_pop");
+    static final List<String> NAMES = Stream.concat(
+                    Splitter.on(' ')
+                            .splitToStream(
+                                    "count count_if sum avg min max any_value bool_and bool_or every"
+                                            + " stddev stddev_samp stddev_pop variance var_samp var_pop covar_pop covar_samp corr"),
+                    OrderedFunctions.NAMES.stream())
+            .toList();
 
     /** Takes a primitive aggregate of expressions over the input, and gives the column that holds its result. */
     @FunctionalInterface
@@ -37,11 +30,14 @@ public final class AggregateFunctions {
 
     static RexNode call(String name, boolean distinct, RexNode value, Collector collector) {
         String suffix = distinct ? "_distinct" : "";
-        if (distinct && (name.startsWith("stddev") || name.startsWith("var"))) {
-            throw new Misuse(Code.UNSUPPORTED, "uses DISTINCT in " + name, "put a distinct step before it");
-        }
         return switch (name) {
             case "count" -> collector.collect("count" + suffix, DataType.BIGINT, List.of(value));
+            case "count_if" ->
+                collector.collect(
+                        "count",
+                        DataType.BIGINT,
+                        List.of(Rex.onlyIf(Comparisons.condition(value), Literals.integer(1))));
+            case "any_value" -> extreme("min", value, collector);
             case "sum" -> sum(suffix, Numbers.computable(value), collector);
             case "avg" -> average(suffix, Numbers.computable(value), collector);
             case "min", "max" -> extreme(name, value, collector);
@@ -52,6 +48,21 @@ public final class AggregateFunctions {
                 yield collector.collect(primitive, DataType.DOUBLE, List.of(Numbers.asDouble(value)));
             }
         };
+    }
+
+    /** Of the rows that have both values. A correlation with a value that never varies is NULL. */
+    static RexNode paired(String name, RexNode first, RexNode second, Collector collector) {
+        RexNode x = Numbers.asDouble(first);
+        RexNode y = Numbers.asDouble(second);
+        if (!name.equals("corr")) {
+            return collector.collect(name, DataType.DOUBLE, List.of(x, y));
+        }
+        RexNode spread = Numbers.arithmetic(
+                "multiply",
+                call("stddev_pop", false, Rex.onlyIf(Rex.test("is_not_null", y), x), collector),
+                call("stddev_pop", false, Rex.onlyIf(Rex.test("is_not_null", x), y), collector));
+        return Numbers.arithmetic(
+                "divide", paired("covar_pop", x, y, collector), Comparisons.nullIf(spread, Literals.integer(0)));
     }
 
     private static RexNode sum(String suffix, RexNode number, Collector collector) {

@@ -47,7 +47,17 @@ public final class Primitives {
 
     private static final Set<String> EQUALITIES = Set.of(
             "equals", "not_equals", "is_distinct_from", "is_not_distinct_from", "in", "count_distinct", "sum_distinct");
-    private static final Set<String> ORDERINGS = Set.of("less", "at_most", "greater", "at_least");
+    private static final Set<String> ORDERINGS = Set.of(
+            "less",
+            "at_most",
+            "greater",
+            "at_least",
+            "string_agg",
+            "string_agg_distinct",
+            "first",
+            "percentile",
+            "percentile_below",
+            "percentile_above");
 
     public static final String EQUALITY_KEY = "equality_key";
     public static final String ORDER_KEY = "order_key";
@@ -67,7 +77,10 @@ public final class Primitives {
     }
 
     public static String name(SqlOperator operator) {
-        return NAMES.getOrDefault(operator, operator.getName());
+        return operator instanceof SqlAggFunction
+                ? NAMES.getOrDefault(
+                        operator, OrderedAggregate.named(operator.getName()).primitive())
+                : NAMES.getOrDefault(operator, operator.getName());
     }
 
     /** AND, OR and CASE, which every database has. */

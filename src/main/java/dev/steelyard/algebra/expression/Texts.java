@@ -41,7 +41,12 @@ final class Texts {
                 .map(value -> orEmpty(concat(separator, value)))
                 .reduce(Texts::concat)
                 .orElseThrow();
-        return call("substring", joined, plus(length(separator), ONE));
+        return after(joined, separator);
+    }
+
+    /** A text without the prefix that it is known to have. */
+    static RexNode after(RexNode text, RexNode prefix) {
+        return call("substring", text, plus(length(prefix), ONE));
     }
 
     static RexNode length(RexNode text) {

@@ -5,6 +5,7 @@ import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +71,13 @@ public final class Times {
     /** The microseconds since the last whole second. */
     static RexNode fraction(RexNode value) {
         return Rex.call("fraction", DataType.BIGINT, Types.kind(value) == Kind.TIME ? value : timestamp(value));
+    }
+
+    /** To so many places of a second, with a half going to the later time. */
+    static RexNode round(RexNode timestamp, int places) {
+        long unit = BigInteger.TEN.pow(6 - places).longValueExact();
+        RexNode units = per(Numbers.arithmetic("add", fraction(timestamp), Literals.integer(unit / 2)), unit);
+        return add("microsecond", times(units, unit, DataType.BIGINT), truncate("second", timestamp));
     }
 
     static RexNode truncate(String unit, RexNode value) {

@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -37,7 +38,6 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the text of one expression into a typed tree, and reports every mistake in it. */
 public final class Translator {
@@ -98,6 +98,9 @@ public final class Translator {
 
     RexNode value(SqlNode node) {
         return Misuse.at(parsed.span(node), subject, () -> {
+            if (node.getKind() == SqlKind.OVER && ((SqlCall) node).operand(0) instanceof SqlCall windowed) {
+                AggregateSyntax.of(windowed).checkForAWindow();
+            }
             Optional<RexNode> special = node instanceof SqlCall call ? scope.resolve(call, this) : Optional.empty();
             if (special.isPresent()) {
                 return special.get();
@@ -212,15 +215,15 @@ public final class Translator {
             case MOD -> arithmetic("mod", values(operands));
             case MINUS_PREFIX -> Numbers.negate(value(operands.get(0)));
             case PLUS_PREFIX -> Numbers.computable(value(operands.get(0)));
-            case CAST -> Casts.cast(value(operands.get(0)), type(call));
-            case SAFE_CAST -> Casts.tryCast(value(operands.get(0)), type(call));
+            case CAST -> cast(call, Casts::cast);
+            case SAFE_CAST -> cast(call, Casts::tryCast);
             case EXTRACT -> Times.extract(unit(operands.get(0)), value(operands.get(1)));
             case TIMESTAMP_ADD -> Times.add(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
             case TIMESTAMP_DIFF ->
                 Times.difference(unit(operands.get(0)), value(operands.get(1)), value(operands.get(2)));
             case ITEM -> item(operands.get(0), operands.get(1));
             case TRIM -> trim(operands);
-            case FILTER -> aggregate((SqlCall) operands.get(0), operands.get(1));
+            case FILTER, WITHIN_GROUP -> aggregate(call);
             case OVER ->
                 throw new Misuse(
                         Code.BAD_EXPRESSION,
@@ -248,7 +251,7 @@ public final class Translator {
             return Times.truncate(unit(operands.get(1)), value(operands.get(0)));
         }
         if (AggregateFunctions.NAMES.contains(name)) {
-            return aggregate(call, null);
+            return aggregate(call);
         }
         if (WindowFunction.named(name).isPresent()) {
             throw new Misuse(
@@ -287,31 +290,15 @@ public final class Translator {
                                                 "docs/expressions.md lists them; a database's own functions work in the query of a read")));
     }
 
-    private RexNode aggregate(SqlCall call, @Nullable SqlNode filter) {
-        String name = ParsedExpression.functionName(call);
+    private RexNode aggregate(SqlCall call) {
+        AggregateSyntax syntax = AggregateSyntax.of(call);
+        String name = syntax.name();
         Scope.Grouping grouping = scope.grouping()
                 .orElseThrow(() -> new Misuse(
                         Code.BAD_EXPRESSION,
                         "calls the aggregate " + name + " where it has only one row",
                         "aggregates belong under compute: in an aggregate step, and do not nest"));
-        if (!AggregateFunctions.NAMES.contains(name) || call.operandCount() != 1) {
-            throw new Misuse(
-                    Code.BAD_EXPRESSION,
-                    "needs an aggregate with one argument here",
-                    "such as sum(amount) or count(*)");
-        }
-        boolean allRows = name.equals("count") && call.operand(0) instanceof SqlIdentifier star && star.isStar();
-        if (allRows && filter == null) {
-            return grouping.collector().collect("count", DataType.BIGINT, List.of());
-        }
-        Translator rows = new Translator(parsed, subject, constants, grouping.rows());
-        RexNode value = allRows ? Literals.integer(1) : rows.value(call.operand(0));
-        if (filter != null) {
-            value = Rex.onlyIf(Comparisons.condition(rows.value(filter)), value);
-        }
-        SqlLiteral quantifier = call.getFunctionQuantifier();
-        boolean distinct = quantifier != null && "DISTINCT".equals(quantifier.toValue());
-        return AggregateFunctions.call(name, distinct, value, grouping.collector());
+        return syntax.lower(node -> value(node, grouping.rows()), grouping.collector());
     }
 
     private RexNode sum(String primitive, SqlNode left, SqlNode right) {
@@ -397,11 +384,15 @@ public final class Translator {
         return values(operands).stream().map(Comparisons::condition).toList();
     }
 
-    private static DataType type(SqlCall cast) {
+    private RexNode cast(SqlCall cast, BiFunction<RexNode, DataType, RexNode> conversion) {
+        RexNode value = value(cast.operand(0));
         if (cast.operandCount() > 2) {
             throw unsupported("a cast with a format");
         }
-        return TypeNames.of(cast.operand(1));
+        OptionalInt places = TypeNames.coarseTimestamp(cast.operand(1));
+        return places.isPresent()
+                ? Times.round(conversion.apply(value, DataType.TIMESTAMP), places.getAsInt())
+                : conversion.apply(value, TypeNames.of(cast.operand(1)));
     }
 
     private static String unit(SqlNode node) {

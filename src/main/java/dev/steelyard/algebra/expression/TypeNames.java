@@ -8,6 +8,7 @@ import dev.steelyard.flow.ParsedExpression;
 import dev.steelyard.flow.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlNode;
@@ -44,6 +45,17 @@ public final class TypeNames {
                 throw unknown(written.value());
             }
         });
+    }
+
+    /** The places of a {@code timestamp(p)} that has fewer than six, which only a cast can ask for. */
+    static OptionalInt coarseTimestamp(SqlNode node) {
+        return node instanceof SqlDataTypeSpec spec
+                        && spec.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic
+                        && basic.getTypeName().getSimple().equals("TIMESTAMP")
+                        && basic.getPrecision() >= 0
+                        && basic.getPrecision() < 6
+                ? OptionalInt.of(basic.getPrecision())
+                : OptionalInt.empty();
     }
 
     static DataType of(SqlNode node) {
