@@ -1,5 +1,6 @@
 package dev.steelyard.it;
 
+import java.util.Set;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
@@ -17,13 +18,14 @@ import java.util.stream.Stream;
 record Case(Map<String, String> sections, ListMultimap<String, String> options) {
     private static final Pattern HEADING = Pattern.compile("(?m)^-- (\\S+) --\n");
     private static final Pattern OPTION =
-            Pattern.compile("args|exit|says|matrix|only|script|creates|(moves|runs) \\S+/\\S+");
+            Pattern.compile("args|exit|says|matrix|only|not on \\w+|script|creates|(moves|runs) \\S+/\\S+");
     private static final Pattern ARGUMENT = Pattern.compile("'([^']*)'|\"([^\"]*)\"|(\\S+)");
     private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
 
     /** Every layout and every plan, and each database both pushed to and read by the engine. */
     private static final String MATRIX = "same/engine same/full same/script split/target split/balanced"
-            + " h2-same/engine h2-same/full h2-same/script h2-split/source pg-h2/target h2-pg/source";
+            + " h2-same/engine h2-same/full h2-same/script h2-split/source pg-h2/target h2-pg/source"
+ + " maria-same/full maria-same/script maria-split/engine pg-maria/target maria-pg/source";
 
     static Case parse(String text) {
         Map<String, String> sections = new LinkedHashMap<>();
@@ -48,19 +50,19 @@ record Case(Map<String, String> sections, ListMultimap<String, String> options) 
         Stream<String> named = options.keySet().stream()
                 .filter(option -> option.contains("/"))
                 .map(option -> option.substring(option.indexOf(' ') + 1));
-        return Stream.concat(WORDS.splitToStream(option("matrix", MATRIX)), named)
+        return Stream.concat(matrix(), named)
                 .distinct()
                 .map(Variant::parse)
                 .filter(variant -> allows(variant.layout().source())
                         && allows(variant.layout().target()))
                 .filter(variant ->
-                        !variant.isScript() || !option("script", "yes").equals("no"))
+                        !variant.isScript() || !Set.of("no", "not on " + variant.layout().target().label()).contains(option("script", "yes")))
                 .toList();
     }
 
     /** A section, or what stands in for it on one database: src.h2.sql for src.sql, expected.h2 for expected. */
     String section(String name, Product product) {
-        String special = name.replaceFirst("(\\.sql)?$", "." + product.label() + "$1");
+        String special = name.replaceFirst("(\\.sql|\\.yaml)?$", "." + product.label() + "$1");
         return sections.getOrDefault(special, sections.getOrDefault(name, ""));
     }
 
@@ -89,7 +91,16 @@ record Case(Map<String, String> sections, ListMultimap<String, String> options) 
         return options.get(option).stream().flatMap(WORDS::splitToStream).toList();
     }
 
+    /** A matrix of the case's own that names H2 is for portable SQL, so MariaDB takes H2's variants too. */
+    private Stream<String> matrix() {
+        String matrix = option("matrix", MATRIX);
+        return WORDS.splitToStream(matrix.contains("maria") ? matrix : matrix + " " + matrix.replace("h2", "maria"));
+    }
+
     private boolean allows(Product product) {
+        if (options.containsKey("not on " + product.label())) {
+            return false;
+        }
         return !options.containsKey("only")
                 || Product.valueOf(option("only", "").toUpperCase(Locale.ROOT)) == product;
     }

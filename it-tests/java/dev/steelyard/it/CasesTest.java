@@ -51,6 +51,7 @@ class CasesTest {
     private static void check(Case given, Variant variant, Workspace workspace) {
         Layout layout = variant.layout();
         given.sections().forEach(workspace::write);
+ workspace.flow(given.section("flow.yaml", layout.source()));
         workspace.src().sql(given.section("src.sql", layout.source()));
         workspace.dw().sql(given.section("dw.sql", layout.target()));
         List<String> expectedTables = new ArrayList<>(tables(workspace));
@@ -73,8 +74,8 @@ class CasesTest {
 
         assertThat(workspace.dw().rows(given.section("check.sql", layout.target())))
                 .isEqualTo(given.section("expected", layout.target()));
-        // A client stops at the first error, so a failed script cannot take back what H2 has committed by itself.
-        if (!(variant.isScript() && given.exit() != 0 && layout.target() == Product.H2)) {
+        // A client stops at the first error, so a failed script cannot take back the DDL that has committed by itself.
+        if (!(variant.isScript() && given.exit() != 0 && layout.target() != Product.POSTGRESQL)) {
             assertThat(tables(workspace)).as("the tables").containsExactlyInAnyOrderElementsOf(expectedTables);
         }
     }

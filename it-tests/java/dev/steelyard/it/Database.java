@@ -41,7 +41,7 @@ public abstract class Database {
         try {
             Connection opened = DriverManager.getConnection(url, user, "");
             try (Statement statement = opened.createStatement()) {
-                statement.execute("set time zone 'UTC'");
+                statement.execute(settings());
             }
             return opened;
         } catch (SQLException e) {
@@ -52,8 +52,7 @@ public abstract class Database {
     public void sql(String statements) {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute(statements);
-        } catch (SQLException e) {
+            for (String part : inOwnSql(statements)) { statement.execute(part); } } catch (SQLException e) {
             throw new IllegalStateException(e.getMessage(), e);
         }
     }
@@ -65,7 +64,7 @@ public abstract class Database {
                 Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             for (String query = script.readStatement(); query != null; query = script.readStatement()) {
-                if (!query.isBlank() && statement.execute(query)) {
+                if (!query.isBlank() && statement.execute(String.join(";", inOwnSql(query)))) {
                     try (ResultSet rows = statement.getResultSet()) {
                         text.append(RowText.of(rows));
                     }
@@ -84,6 +83,16 @@ public abstract class Database {
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .filter(name -> !name.matches("steelyard_(state|run).*"))
                 .toList();
+    }
+
+    /** What each of the test's connections starts with. */
+    String settings() {
+        return "set time zone 'UTC'";
+    }
+
+    /** Statements as tests write them, in pieces that the database takes. Each runs before the next is asked for. */
+    Iterable<String> inOwnSql(String statements) {
+        return List.of(statements);
     }
 
     abstract String tablesQuery();

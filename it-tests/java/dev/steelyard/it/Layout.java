@@ -9,7 +9,11 @@ public enum Layout {
     H2_SAME("h2-same", Product.H2, Product.H2),
     H2_SPLIT("h2-split", Product.H2, Product.H2),
     POSTGRESQL_TO_H2("pg-h2", Product.POSTGRESQL, Product.H2),
-    H2_TO_POSTGRESQL("h2-pg", Product.H2, Product.POSTGRESQL);
+    H2_TO_POSTGRESQL("h2-pg", Product.H2, Product.POSTGRESQL),
+    MARIADB_SAME("maria-same", Product.MARIADB, Product.MARIADB),
+    MARIADB_SPLIT("maria-split", Product.MARIADB, Product.MARIADB),
+    POSTGRESQL_TO_MARIADB("pg-maria", Product.POSTGRESQL, Product.MARIADB),
+    MARIADB_TO_POSTGRESQL("maria-pg", Product.MARIADB, Product.POSTGRESQL);
 
     private final String label;
     private final Product source;
@@ -41,6 +45,6 @@ public enum Layout {
     }
 
     public boolean isOneDatabase() {
-        return this == SAME || this == H2_SAME;
+        return this == SAME || this == H2_SAME || this == MARIADB_SAME;
     }
 }

@@ -1,14 +1,20 @@
 package dev.steelyard.it;
 
+import java.util.Locale;
+import java.time.format.DateTimeFormatter;
+
+import java.time.LocalDateTime;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.StringJoiner;
 
-/** Rows as psql prints them, from either database: | between columns, NULL, t and f, and floats in plain digits. */
+/** Rows as psql prints them, from any database: | between columns, NULL, t and f, and floats in plain digits. */
 final class RowText {
-    private RowText() {}
+    private static final DateTimeFormatter MICROSECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+ private RowText() {}
 
     static String of(ResultSet rows) throws SQLException {
         StringBuilder text = new StringBuilder();
@@ -24,6 +30,14 @@ final class RowText {
 
     private static String value(ResultSet rows, int column) throws SQLException {
         Object value = rows.getObject(column);
+        if (value != null && rows instanceof org.mariadb.jdbc.client.result.Result) {
+            String type = rows.getMetaData().getColumnTypeName(column);
+            if (type.matches("DATETIME|TIMESTAMP|TIME")) {
+                String text = type.equals("TIME") ? rows.getString(column) : MICROSECONDS.format(rows.getObject(column, LocalDateTime.class));
+                return text.replaceFirst("(\\.\\d*?)0*$", "$1").replaceFirst("\\.$", "") + (type.equals("TIMESTAMP") ? "+00" : "");
+            }
+            value = type.endsWith("BLOB") ? rows.getBytes(column) : value;
+        }
         if (value == null) {
             return "NULL";
         }

@@ -1,5 +1,6 @@
 package dev.steelyard;
 
+import dev.steelyard.connector.mariadb.MariaDbConnector;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.lowering.Sites;
 import dev.steelyard.algebra.lowering.Tables;
@@ -29,7 +30,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The sites of one command. Each connection is opened when first asked for, and two that reach one database share it. */
 final class OpenSites implements Sites, AutoCloseable {
-    private static final List<Connector> CONNECTORS = List.of(new PostgresConnector(), new H2Connector());
+    private static final List<Connector> CONNECTORS = List.of(new PostgresConnector(), new H2Connector(), new MariaDbConnector());
 
     private final Flow flow;
     private final Dialects dialects;
@@ -109,7 +110,7 @@ final class OpenSites implements Sites, AutoCloseable {
                         connection.span(),
                         Code.UNSUPPORTED,
                         subject + " has a url of a kind that is not supported in this release",
-                        "it starts with jdbc:postgresql://, postgresql:// or jdbc:h2:"));
+                        "it starts with jdbc:postgresql://, postgresql://, jdbc:mariadb://, mariadb://, jdbc:mysql://, mysql:// or jdbc:h2:"));
         Dialect dialect = dialects.get(connector.dialectName());
         List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
         Optional.ofNullable(connection.initSql())

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Rejection;
@@ -99,15 +100,14 @@ final class Arrival {
 
     /** The order in which the last of several rows comes first: by a column, if one is given, and then by all. */
     List<String> lastFirst(String alias, @Nullable Integer by) {
-        Speller speller = new Speller(target.dialect);
         List<String> order = new ArrayList<>();
         if (by != null) {
-            order.add(speller.order(Sql.atom(alias + "." + carry(by)), rows.type(by), true, true));
+            order.add(descending(alias + "." + carry(by), rows.type(by)));
         }
         columns.stream()
                 .filter(column -> column.type().kind().isSortable())
                 .forEach(column ->
-                        order.add(speller.order(Sql.atom(target.value(alias, column)), column.type(), true, true)));
+                        order.add(descending(target.value(alias, column), column.type())));
         return order;
     }
 
@@ -126,6 +126,13 @@ final class Arrival {
     /** The columns that the step passes on, by their names here. */
     List<String> passed() {
         return target.change.passed().stream().map(this::carry).toList();
+    }
+
+    /** A value that the database holds only as its text is ordered as a column would store it. */
+    private String descending(String value, DataType type) {
+        return target.dialect.optionalSpelling(Primitives.ORDER_KEY, List.of(type), type).isPresent()
+                ? new Speller(target.dialect).order(Sql.atom(value), type, true, true)
+                : target.syntax.sortKey("cast(" + value + " as " + target.dialect.columnType(type, null) + ")", true, true);
     }
 
     private String add(String wanted, String value) {

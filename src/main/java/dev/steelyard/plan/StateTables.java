@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.dialect.SqlText;
 import dev.steelyard.algebra.Mark;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.catalog.DataType;
@@ -113,7 +114,10 @@ public final class StateTables {
         List<String> names = Stream.of(FORMAT, MARKS, RUNS)
                 .map(name -> literal(site.dialect().render(site.dialect().table(table(name)))))
                 .toList();
-        slot.run("state-install", holes.sql("statements", statements).list("names", names), "make the state tables");
+        // A driver may take only one statement at a time.
+        holes.sql("statements", statements).list("names", names).fill("state-install").stream()
+                .flatMap(filled -> SqlText.statements(filled).stream())
+                .forEach(sql -> slot.add(new Task.Statement(Task.Phase.WORK, site, "make the state tables", sql, null)));
     }
 
     /** Gives the mark a row, so that runs have something to lock. */
@@ -137,7 +141,7 @@ public final class StateTables {
                 .table("format", table(FORMAT))
                 .table("marks", table(MARKS))
                 .table("runs", table(RUNS))
-                .sql("version", String.valueOf(VERSION))
+                .sql("version", String.valueOf(VERSION)).sql("text", site.dialect().stageType(DataType.TEXT))
                 .text("id", key.id());
     }
 

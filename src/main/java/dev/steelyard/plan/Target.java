@@ -104,7 +104,7 @@ final class Target {
     }
 
     String distinct(String left, String right, Column column) {
-        return syntax.distinct(exact(left, column), right);
+        return syntax.distinct(exact(left, column), exact(right, column));
     }
 
     /** A column as the language sees it. */

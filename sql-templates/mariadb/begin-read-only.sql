@@ -1,0 +1,2 @@
+set transaction isolation level repeatable read;
+start transaction read only, with consistent snapshot;

@@ -1,0 +1,3 @@
+-- Only at this level does INSERT ... SELECT leave the rows that it reads unlocked.
+set transaction isolation level read committed;
+start transaction;

@@ -1,0 +1,3 @@
+-- The snapshot is taken at the first read, which comes after the locks.
+set transaction isolation level repeatable read;
+start transaction;

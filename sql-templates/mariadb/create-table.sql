@@ -1,0 +1,1 @@
+create table if not exists {target} ({columns}) engine = InnoDB;

@@ -1,0 +1,2 @@
+delete t from {target} t
+where {condition};

@@ -1,0 +1,1 @@
+select cast(max(version) as char) from {format};

@@ -1,0 +1,3 @@
+update {target} t
+join {source} s on {condition}
+set {assignments};

@@ -1,0 +1,124 @@
+package dev.steelyard.connector.mariadb;
+
+import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
+import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Dialect;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import dev.steelyard.catalog.Rules;
+import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.site.Catalog;
+import dev.steelyard.site.SiteException;
+
+/** Reads the information schema. What other databases call a schema is a database here. */
+final class MariaDbCatalog implements Catalog {
+    private static final String RELATION = """
+            select t.table_type, t.table_rows, t.engine,
+              (select e.transactions from information_schema.engines e where e.engine = t.engine) as transactions
+            from information_schema.tables t
+            where t.table_schema = ? and t.table_name = ?
+            """;
+
+    private static final String TRIGGERS =
+            "select 1 from information_schema.triggers where event_object_schema = ? and event_object_table = ?";
+
+    /** A foreign key with an action is a trigger too: writing the parent changes the child. */
+    private static final String ACTING = """
+            select constraint_name as name from information_schema.referential_constraints
+            where constraint_schema = ? and table_name = ?
+              and (update_rule not in ('RESTRICT', 'NO ACTION') or delete_rule not in ('RESTRICT', 'NO ACTION'))
+            """;
+
+    private final Session session;
+    private final Dialect dialect;
+    private final MariaDbColumns columns;
+    private final MariaDbKeys keys;
+    private final Map<String, Boolean> creatable = new HashMap<>();
+
+    MariaDbCatalog(Session session, Dialect dialect) {
+        this.session = session;
+        this.dialect = dialect;
+        this.columns = new MariaDbColumns(session, dialect);
+        this.keys = new MariaDbKeys(session);
+    }
+
+    @Override
+    public List<String> searchPath() {
+        return session.names("select database() as name");
+    }
+
+    @Override
+    public List<String> schemas() {
+        return session.names("select schema_name as name from information_schema.schemata order by 1");
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return session.names("select table_name as name from information_schema.tables where table_schema = ? order by 1", schema);
+    }
+
+    @Override
+    public Table table(TableName given) {
+        TableName name = given.schema() == null ? new TableName(searchPath().get(0), given.name()) : given;
+        Row relation = about(RELATION, name).stream().findFirst().orElseThrow(() -> session.missing(given));
+        List<MariaDbKeys.Index> indexes = keys.indexes(name);
+        return new Table(
+                name,
+                // A table with no transactions has no snapshot either, so that two reads of it may differ.
+                !relation.text("transactions").equals("YES") ? Table.Form.INDIRECT : isEntangled(name) ? Table.Form.ENTANGLED : Table.Form.PLAIN,
+                columns.of(name),
+                indexes.stream().filter(MariaDbKeys.Index::isUnique).map(MariaDbKeys.Index::columns).toList(),
+                indexes.stream().filter(MariaDbKeys.Index::isSeekable).map(MariaDbKeys.Index::columns).toList(),
+                keys.pointingAt(name),
+                relation.textOrNull("table_rows") == null ? -1 : relation.number("table_rows").doubleValue());
+    }
+
+    @Override
+    public Rules rules(TableName name) {
+        return about(RELATION, name).stream().anyMatch(relation -> relation.text("table_type").equals("VIEW"))
+                ? Rules.NONE
+                : new MariaDbRules(session, dialect, columns, keys).of(name);
+    }
+
+    @Override
+    public List<Column> describe(String query) {
+        return columns.describe(query);
+    }
+
+    /** Preparing a statement checks the user's rights, those from roles too, and runs nothing. */
+    @Override
+    public boolean mayCreateIn(String schema) {
+        return creatable.computeIfAbsent(schema, unknown -> {
+            String table = dialect.render(dialect.table(new TableName(schema, "steelyard_state_probe")));
+            try {
+                session.execute("prepare steelyard_probe from " + dialect.string("create table " + table + " (a int)").text());
+                session.execute("deallocate prepare steelyard_probe");
+                return true;
+            } catch (SiteException e) {
+                if (e.fault() == SiteException.Fault.PASSING) {
+                    throw e;
+                }
+                return false;
+            }
+        });
+    }
+
+    private boolean isEntangled(TableName table) {
+        return !about(TRIGGERS, table).isEmpty()
+                || Stream.concat(keys.ofChild(table).stream(), keys.pointingAt(table).stream()).anyMatch(this::acts);
+    }
+
+    private boolean acts(ForeignKey key) {
+        return about(ACTING, key.child()).stream().anyMatch(row -> row.text("name").equals(key.name()));
+    }
+
+    private List<Row> about(String query, TableName table) {
+        return session.query(query, String.valueOf(table.schema()), table.name());
+    }
+}

@@ -1,0 +1,60 @@
+package dev.steelyard.connector.mariadb;
+
+import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+import dev.steelyard.connector.jdbc.Faults;
+import dev.steelyard.connector.jdbc.Identity;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.site.Address;
+import dev.steelyard.site.Connector;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.mariadb.jdbc.Driver;
+
+/** Opens MariaDB and MySQL databases, whichever of the two the URL names. */
+public final class MariaDbConnector implements Connector {
+    /** The server is known by its own account of where it is, since one server has many addresses. */
+    private static final String WHERE_AM_I = """
+            select concat_ws(' ', @@hostname, @@port, @@server_id, hex(@@datadir)) as server, database() as home,
+              current_user() as who, @@local_infile + 0 as takes_files
+            """;
+
+    @Override
+    public boolean accepts(String url) {
+        return Stream.of("jdbc:mariadb:", "jdbc:mysql:", "mariadb://", "mysql://").anyMatch(url::startsWith);
+    }
+
+    @Override
+    public String dialectName() {
+        return "mariadb";
+    }
+
+    @Override
+    public Site open(Address address, Dialect dialect) {
+        MariaDbUrl url = MariaDbUrl.of(address);
+        Faults faults = new MariaDbFaults();
+        Connection connection;
+        try {
+            connection = Objects.requireNonNull(new Driver().connect(url.jdbcUrl(), url.driverProperties()));
+        } catch (SQLException e) {
+            throw faults.ofConnecting(address.name(), e);
+        }
+        Session session = new Session(address.name(), connection, faults);
+        return session.open(dialect, address.initStatements(), exact -> {
+            Row here = session.query(WHERE_AM_I).get(0);
+            List<String> facts = new ArrayList<>(List.of(here.text("server"), here.text("home"), here.text("who")));
+            facts.addAll(url.settings());
+            return new MariaDbSite(
+                    session,
+                    exact,
+                    Identity.of(exact, facts, address.initStatements()),
+                    url.allowsLocalFiles() && here.number("takes_files").intValue() != 0);
+        });
+    }
+}
