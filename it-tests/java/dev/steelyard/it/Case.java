@@ -1,6 +1,5 @@
 package dev.steelyard.it;
 
-import java.util.Set;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ record Case(Map<String, String> sections, ListMultimap<String, String> options) 
     /** Every layout and every plan, and each database both pushed to and read by the engine. */
     private static final String MATRIX = "same/engine same/full same/script split/target split/balanced"
             + " h2-same/engine h2-same/full h2-same/script h2-split/source pg-h2/target h2-pg/source"
- + " maria-same/full maria-same/script maria-split/engine pg-maria/target maria-pg/source";
+            + " maria-same/full maria-same/script maria-split/engine pg-maria/target maria-pg/source";
 
     static Case parse(String text) {
         Map<String, String> sections = new LinkedHashMap<>();
@@ -55,8 +55,9 @@ record Case(Map<String, String> sections, ListMultimap<String, String> options) 
                 .map(Variant::parse)
                 .filter(variant -> allows(variant.layout().source())
                         && allows(variant.layout().target()))
-                .filter(variant ->
-                        !variant.isScript() || !Set.of("no", "not on " + variant.layout().target().label()).contains(option("script", "yes")))
+                .filter(variant -> !variant.isScript()
+                        || !Set.of("no", "not on " + variant.layout().target().label())
+                                .contains(option("script", "yes")))
                 .toList();
     }
 

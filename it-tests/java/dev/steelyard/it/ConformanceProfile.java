@@ -21,11 +21,11 @@ record ConformanceProfile(Path file, Map<String, String> settings, List<String> 
         for (String line : Files.readAllLines(file)) {
             if (line.startsWith(OUT)) {
                 out.add(line.substring(OUT.length()));
-            } else if (line.matches("(type|value) .+ =.*")) {
+            } else if (line.matches("(type|value|cell) .+ =.*")) {
                 List<String> sides = Splitter.on('=').limit(2).trimResults().splitToList(line);
                 settings.put(sides.get(0), sides.get(1));
             } else if (!line.isBlank() && !line.startsWith("#")) {
-                throw new IllegalArgumentException(file + " has a line that is not type, value or out: " + line);
+                throw new IllegalArgumentException(file + " has a line that is not type, value, cell or out: " + line);
             }
         }
         return new ConformanceProfile(file, settings, out);
@@ -40,22 +40,24 @@ record ConformanceProfile(Path file, Map<String, String> settings, List<String> 
                         .toList());
     }
 
-    boolean holds(Input column) {
-        return !type(column).isEmpty();
+    boolean holds(Examples block, Input column) {
+        int index = block.columns().indexOf(column);
+        return !type(column).isEmpty()
+                && block.rows().stream().noneMatch(row -> "".equals(settings.get("cell " + row.get(index))));
     }
 
     /** The statements that make the table t, whose column id numbers the rows. */
     List<String> setUp(Examples block) {
         StringBuilder create = new StringBuilder("create table t(id integer");
         block.columns().stream()
-                .filter(this::holds)
+                .filter(column -> holds(block, column))
                 .forEach(column -> create.append(", " + column.name() + " " + type(column)));
         List<String> statements = new ArrayList<>(List.of("drop table if exists t", create + ")"));
         for (int row = 0; row < block.rows().size(); row++) {
             StringBuilder insert = new StringBuilder("insert into t values (" + row);
             for (int index = 0; index < block.columns().size(); index++) {
                 Input column = block.columns().get(index);
-                if (holds(column)) {
+                if (holds(block, column)) {
                     insert.append(", ")
                             .append(value(column, block.rows().get(row).get(index)));
                 }

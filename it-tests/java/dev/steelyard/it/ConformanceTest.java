@@ -32,7 +32,7 @@ class ConformanceTest {
             new Site("postgresql", "src", "postgresql", () -> ConformanceSite.in(Layout.SAME)),
             new Site("h2", "src", "h2", () -> ConformanceSite.in(Layout.H2_SAME)),
             new Site("mariadb", "src", "mariadb", () -> ConformanceSite.in(Layout.MARIADB_SAME)),
- new Site("engine", "engine", "postgresql", () -> ConformanceSite.in(Layout.SAME)));
+            new Site("engine", "engine", "postgresql", () -> ConformanceSite.in(Layout.SAME)));
 
     private final List<ConformanceSite> opened = new ArrayList<>();
 

@@ -33,7 +33,7 @@ final class ConformanceTrial {
         profile.setUp(block).forEach(site.sql());
         List<Example> together = new ArrayList<>();
         for (Example example : block.examples()) {
-            if (!block.inputs(example).stream().allMatch(profile::holds)) {
+            if (!block.inputs(example).stream().allMatch(column -> profile.holds(block, column))) {
                 refused.add(example);
             } else if (example.fails() || (pin.equals("src") && profile.out().contains(block.entry(example)))) {
                 run(List.of(example));

@@ -52,7 +52,10 @@ public abstract class Database {
     public void sql(String statements) {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            for (String part : inOwnSql(statements)) { statement.execute(part); } } catch (SQLException e) {
+            for (String part : inOwnSql(statements)) {
+                statement.execute(part);
+            }
+        } catch (SQLException e) {
             throw new IllegalStateException(e.getMessage(), e);
         }
     }

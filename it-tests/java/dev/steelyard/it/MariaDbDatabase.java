@@ -13,7 +13,7 @@ final class MariaDbDatabase extends Database {
     private final String name;
 
     private MariaDbDatabase(String name) {
-        super(MariaDbServer.shared().url(name) , "root");
+        super(MariaDbServer.shared().url(name), "root");
         this.name = name;
     }
 
@@ -31,7 +31,9 @@ final class MariaDbDatabase extends Database {
                 "--user=" + user(),
                 name);
         try {
-            Process process = client.redirectInput(file.toFile()).redirectErrorStream(true).start();
+            Process process = client.redirectInput(file.toFile())
+                    .redirectErrorStream(true)
+                    .start();
             String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             return process.onExit().join().exitValue() == 0 ? Optional.empty() : Optional.of(output);
         } catch (IOException e) {
@@ -47,10 +49,11 @@ final class MariaDbDatabase extends Database {
 
     @Override
     Iterable<String> inOwnSql(String statements) {
-        MariaDbTranslation translation = new MariaDbTranslation(table -> rows(
-                        "select group_concat(column_name order by seq_in_index) from information_schema.statistics"
-                                + " where table_schema = database() and index_name = 'PRIMARY' and table_name = '" + table + "'")
-                .strip());
+        MariaDbTranslation translation = new MariaDbTranslation(table ->
+                rows("select group_concat(column_name order by seq_in_index) from information_schema.statistics"
+                                + " where table_schema = database() and index_name = 'PRIMARY' and table_name = '"
+                                + table + "'")
+                        .strip());
         return Iterables.transform(SqlText.statements(statements), translation::of);
     }
 

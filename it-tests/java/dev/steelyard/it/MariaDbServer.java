@@ -36,7 +36,10 @@ public final class MariaDbServer {
 
     private MariaDbServer() throws IOException {
         Process install = launch(
-                "mariadb-install-db", "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve");
+                "mariadb-install-db",
+                "--auth-root-authentication-method=normal",
+                "--skip-test-db",
+                "--skip-name-resolve");
         if (install.onExit().join().exitValue() != 0) {
             throw new IOException(Files.readString(log));
         }
@@ -125,8 +128,15 @@ public final class MariaDbServer {
     /** The server runs as root only if it is told to. */
     private Process launch(String name, String... options) throws IOException {
         List<String> command = Stream.of(
-                        Stream.of(program(name).toString(), "--no-defaults", "--datadir=" + folder.resolve("data"), "--innodb-log-file-size=32M", "--innodb-file-per-table=0"),
-                        Stream.of("--user=root").filter(option -> System.getProperty("user.name").equals("root")),
+                        Stream.of(
+                                program(name).toString(),
+                                "--no-defaults",
+                                "--datadir=" + folder.resolve("data"),
+                                "--innodb-log-file-size=32M",
+                                "--innodb-file-per-table=0"),
+                        Stream.of("--user=root")
+                                .filter(option ->
+                                        System.getProperty("user.name").equals("root")),
                         Stream.of(options))
                 .flatMap(part -> part)
                 .toList();

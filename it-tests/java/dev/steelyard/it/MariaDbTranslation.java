@@ -14,21 +14,27 @@ import java.util.regex.Pattern;
  * @param primaryKey gives the columns of a table's primary key
  */
 record MariaDbTranslation(UnaryOperator<String> primaryKey) {
-    private static final Pattern TABLE = Pattern.compile("(?s)(create table (?:if not exists )?(\\w+|\"(?:[^\"]|\"\")*\") ?\\()(.*)");
+    private static final Pattern TABLE =
+            Pattern.compile("(?s)(create table (?:if not exists )?(\\w+|\"(?:[^\"]|\"\")*\") ?\\()(.*)");
     private static final Pattern COLUMN = Pattern.compile("(?s)(\\w+|\"(?:[^\"]|\"\")*\") +(.*)");
-    private static final Pattern INLINE = Pattern.compile("(?s)(.*?) (constraint \\w+ )?(references .*|check ?\\(.*|(?:unique|primary key)(?= |$))(.*)");
+    private static final Pattern INLINE = Pattern.compile(
+            "(?s)(.*?) (constraint \\w+ )?(references .*|check ?\\(.*|(?:unique|primary key)(?= |$))(.*)");
     private static final Pattern PARENT = Pattern.compile("references (\\w+)\\b(?! ?\\()");
 
     String of(String statement) {
         Matcher table = TABLE.matcher(statement);
         String sql = table.matches() ? table.group(1) + definitions(table.group(2), table.group(3)) : statement;
-        return sql.replaceAll("generate_series\\((\\d+), ?(\\d+)\\) (?:as )?(?:\\w+ ?\\()?(\\w+)(?:(?<=\\(\\w)\\))?", "(select cast(seq as signed) as $3 from seq_$1_to_$2) series_$3")
-                .replaceAll("([\\w.]+)::(\\w+)", "cast($1 as $2)")
+        return sql.replaceAll(
+                        "generate_series\\((\\d+), ?(\\d+)\\) (?:as )?(?:\\w+ ?\\()?(\\w+)(?:(?<=\\(\\w)\\))?",
+                        "(select cast(seq as signed) as $3 from seq_$1_to_$2) series_$3")
+                .replaceAll("([\\w.]+)::(text|date)\\b", "cast($1 as $2)")
                 .replaceAll(" as (text|varchar)\\)", " as char)")
                 .replaceAll("string_agg\\((.*?), ('[^']*')( order by [^)]*)\\)", "group_concat($1$3 separator $2)")
                 .replaceAll("([\\w.]+|\\w+\\(\\w+\\))( desc)? nulls last", "isnull($1), $1$2")
                 .replaceAll("([\\w.]+|\\w+\\(\\w+\\))( desc)? nulls first", "isnull($1) desc, $1$2")
-                .replaceAll("(?:timestamptz |timestamp with time zone )?('\\d{4}-\\d\\d-\\d\\d [\\d:.]+)\\+00(?::00)?'", "$1'")
+                .replaceAll(
+                        "(?:timestamptz |timestamp with time zone )?('\\d{4}-\\d\\d-\\d\\d [\\d:.]+)\\+00(?::00)?'",
+                        "$1'")
                 .replaceAll("'\\\\x(\\p{XDigit}*)'", "x'$1'");
     }
 
@@ -42,7 +48,10 @@ record MariaDbTranslation(UnaryOperator<String> primaryKey) {
             depth += token.text().equals("(") ? 1 : token.text().equals(")") ? -1 : 0;
             if (depth < 0 || (depth == 0 && token.text().equals(","))) {
                 String item = rest.substring(start, token.start()).strip();
-                items.add(item.matches("(?si)(constraint|primary|unique|foreign|check|key|index)\\b.*") ? item : column(item, rest, constraints));
+                items.add(
+                        item.matches("(?si)(constraint|primary|unique|foreign|check|key|index)\\b.*")
+                                ? item
+                                : column(item, rest, constraints));
                 start = token.end();
             }
             if (depth < 0) {
@@ -52,7 +61,9 @@ record MariaDbTranslation(UnaryOperator<String> primaryKey) {
         items.addAll(constraints);
         String list = String.join(", ", items);
         String own = list.replaceFirst("(?s).*primary key ?\\((.*?)\\).*", "$1");
-        return PARENT.matcher(list).replaceAll(parent -> "$0 (" + (parent.group(1).equals(table) ? own : primaryKey.apply(parent.group(1))) + ")")
+        return PARENT.matcher(list)
+                        .replaceAll(parent -> "$0 ("
+                                + (parent.group(1).equals(table) ? own : primaryKey.apply(parent.group(1))) + ")")
                 + ")" + rest.substring(start);
     }
 
@@ -68,22 +79,25 @@ record MariaDbTranslation(UnaryOperator<String> primaryKey) {
             String rule = inline.group(3);
             String columns = "(" + name + ")";
             constraints.add((inline.group(2) == null ? "" : inline.group(2))
-                    + (rule.startsWith("references") ? "foreign key " + columns + " " + rule : rule.startsWith("check") ? rule : rule + " " + columns));
+                    + (rule.startsWith("references")
+                            ? "foreign key " + columns + " " + rule
+                            : rule.startsWith("check") ? rule : rule + " " + columns));
             definition = inline.group(1) + inline.group(4);
         }
         // A text without a length cannot be a key.
         String text = all.matches("(?s).*(primary key|unique|references).*") ? "varchar(300)" : "longtext";
-        return (name.matches("\\w+") ? '"' + name + '"' : name) + " " + definition
-                .replaceFirst("^(text|varchar(?!\\())", text)
-                .replaceFirst("^(timestamptz|timestamp with time zone)", "TIMESTAMP(6)")
-                .replaceFirst("^timestamp\\(", "datetime(")
-                .replaceFirst("^timestamp", "datetime(6)")
-                .replaceFirst("^time\\b(?!\\()", "time(6)")
-                .replaceFirst("^(numeric|decimal)\\b(?! ?\\()", "decimal(65,30)")
-                .replaceFirst("^real", "float")
-                .replaceFirst("^bytea", "longblob")
-                .replaceFirst("^jsonb", "json")
-                .replaceFirst("^(big)?serial", "$1int auto_increment")
-                .replaceFirst("generated (always|by default) as identity", "auto_increment");
+        return (name.matches("\\w+") ? '"' + name + '"' : name) + " "
+                + definition
+                        .replaceFirst("^(text|varchar(?!\\())", text)
+                        .replaceFirst("^(timestamptz|timestamp with time zone)", "TIMESTAMP(6)")
+                        .replaceFirst("^timestamp\\(", "datetime(")
+                        .replaceFirst("^timestamp", "datetime(6)")
+                        .replaceFirst("^time\\b(?!\\()", "time(6)")
+                        .replaceFirst("^(numeric|decimal)\\b(?! ?\\()", "decimal(65,30)")
+                        .replaceFirst("^real", "float")
+                        .replaceFirst("^bytea", "longblob")
+                        .replaceFirst("^jsonb", "json")
+                        .replaceFirst("^(big)?serial", "$1int auto_increment")
+                        .replaceFirst("generated (always|by default) as identity", "auto_increment");
     }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Product {
     POSTGRESQL,
     H2,
- MARIADB;
+    MARIADB;
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);
@@ -16,7 +16,7 @@ public enum Product {
         return switch (this) {
             case POSTGRESQL -> PostgresDatabase.empty();
             case H2 -> H2Database.empty();
- case MARIADB -> MariaDbDatabase.empty();
+            case MARIADB -> MariaDbDatabase.empty();
         };
     }
 }

@@ -1,20 +1,20 @@
 package dev.steelyard.it;
 
-import java.util.Locale;
-import java.time.format.DateTimeFormatter;
-
-import java.time.LocalDateTime;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.StringJoiner;
 
 /** Rows as psql prints them, from any database: | between columns, NULL, t and f, and floats in plain digits. */
 final class RowText {
-    private static final DateTimeFormatter MICROSECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+    private static final DateTimeFormatter MICROSECONDS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
- private RowText() {}
+    private RowText() {}
 
     static String of(ResultSet rows) throws SQLException {
         StringBuilder text = new StringBuilder();
@@ -33,8 +33,11 @@ final class RowText {
         if (value != null && rows instanceof org.mariadb.jdbc.client.result.Result) {
             String type = rows.getMetaData().getColumnTypeName(column);
             if (type.matches("DATETIME|TIMESTAMP|TIME")) {
-                String text = type.equals("TIME") ? rows.getString(column) : MICROSECONDS.format(rows.getObject(column, LocalDateTime.class));
-                return text.replaceFirst("(\\.\\d*?)0*$", "$1").replaceFirst("\\.$", "") + (type.equals("TIMESTAMP") ? "+00" : "");
+                String text = type.equals("TIME")
+                        ? rows.getString(column)
+                        : MICROSECONDS.format(rows.getObject(column, LocalDateTime.class));
+                return text.replaceFirst("(\\.\\d*?)0*$", "$1").replaceFirst("\\.$", "")
+                        + (type.equals("TIMESTAMP") ? "+00" : "");
             }
             value = type.endsWith("BLOB") ? rows.getBytes(column) : value;
         }

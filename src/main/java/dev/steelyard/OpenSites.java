@@ -1,10 +1,10 @@
 package dev.steelyard;
 
-import dev.steelyard.connector.mariadb.MariaDbConnector;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.lowering.Sites;
 import dev.steelyard.algebra.lowering.Tables;
 import dev.steelyard.connector.h2.H2Connector;
+import dev.steelyard.connector.mariadb.MariaDbConnector;
 import dev.steelyard.connector.postgresql.PostgresConnector;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
@@ -30,7 +30,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The sites of one command. Each connection is opened when first asked for, and two that reach one database share it. */
 final class OpenSites implements Sites, AutoCloseable {
-    private static final List<Connector> CONNECTORS = List.of(new PostgresConnector(), new H2Connector(), new MariaDbConnector());
+    private static final List<Connector> CONNECTORS =
+            List.of(new PostgresConnector(), new H2Connector(), new MariaDbConnector());
 
     private final Flow flow;
     private final Dialects dialects;
@@ -106,11 +107,12 @@ final class OpenSites implements Sites, AutoCloseable {
         Connector connector = CONNECTORS.stream()
                 .filter(candidate -> candidate.accepts(connection.url()))
                 .findFirst()
-                .orElseThrow(() -> new InvalidFlowException(
-                        connection.span(),
-                        Code.UNSUPPORTED,
-                        subject + " has a url of a kind that is not supported in this release",
-                        "it starts with jdbc:postgresql://, postgresql://, jdbc:mariadb://, mariadb://, jdbc:mysql://, mysql:// or jdbc:h2:"));
+                .orElseThrow(
+                        () -> new InvalidFlowException(
+                                connection.span(),
+                                Code.UNSUPPORTED,
+                                subject + " has a url of a kind that is not supported in this release",
+                                "it starts with jdbc:postgresql://, postgresql://, jdbc:mariadb://, mariadb://, jdbc:mysql://, mysql:// or jdbc:h2:"));
         Dialect dialect = dialects.get(connector.dialectName());
         List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
         Optional.ofNullable(connection.initSql())

@@ -176,7 +176,9 @@ public final class Dialect {
 
     /** The {@link Column#conversion} of a column that a flow creates. */
     public @Nullable String conversion(DataType type) {
-        return entry("stage." + type.kind().label()).isEmpty() ? null : "cast({0} as " + (type.kind() == Kind.NUMERIC ? columnType(type, null) : typeName(type)) + ")";
+        return entry("stage." + type.kind().label()).isEmpty()
+                ? null
+                : "cast({0} as " + (type.kind() == Kind.NUMERIC ? columnType(type, null) : typeName(type)) + ")";
     }
 
     /** Whether two texts that differ may be equal unless they are compared through {@code equality_key}. */

@@ -1,10 +1,10 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Rejection;
 import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
@@ -106,8 +106,7 @@ final class Arrival {
         }
         columns.stream()
                 .filter(column -> column.type().kind().isSortable())
-                .forEach(column ->
-                        order.add(descending(target.value(alias, column), column.type())));
+                .forEach(column -> order.add(descending(target.value(alias, column), column.type())));
         return order;
     }
 
@@ -130,9 +129,12 @@ final class Arrival {
 
     /** A value that the database holds only as its text is ordered as a column would store it. */
     private String descending(String value, DataType type) {
-        return target.dialect.optionalSpelling(Primitives.ORDER_KEY, List.of(type), type).isPresent()
+        return target.dialect
+                        .optionalSpelling(Primitives.ORDER_KEY, List.of(type), type)
+                        .isPresent()
                 ? new Speller(target.dialect).order(Sql.atom(value), type, true, true)
-                : target.syntax.sortKey("cast(" + value + " as " + target.dialect.columnType(type, null) + ")", true, true);
+                : target.syntax.sortKey(
+                        "cast(" + value + " as " + target.dialect.columnType(type, null) + ")", true, true);
     }
 
     private String add(String wanted, String value) {

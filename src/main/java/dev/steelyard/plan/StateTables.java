@@ -1,12 +1,12 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.dialect.SqlText;
 import dev.steelyard.algebra.Mark;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.diagnostic.Code;
+import dev.steelyard.dialect.SqlText;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Site;
 import java.util.Collections;
@@ -117,7 +117,8 @@ public final class StateTables {
         // A driver may take only one statement at a time.
         holes.sql("statements", statements).list("names", names).fill("state-install").stream()
                 .flatMap(filled -> SqlText.statements(filled).stream())
-                .forEach(sql -> slot.add(new Task.Statement(Task.Phase.WORK, site, "make the state tables", sql, null)));
+                .forEach(
+                        sql -> slot.add(new Task.Statement(Task.Phase.WORK, site, "make the state tables", sql, null)));
     }
 
     /** Gives the mark a row, so that runs have something to lock. */
@@ -141,7 +142,8 @@ public final class StateTables {
                 .table("format", table(FORMAT))
                 .table("marks", table(MARKS))
                 .table("runs", table(RUNS))
-                .sql("version", String.valueOf(VERSION)).sql("text", site.dialect().stageType(DataType.TEXT))
+                .sql("version", String.valueOf(VERSION))
+                .sql("text", site.dialect().stageType(DataType.TEXT))
                 .text("id", key.id());
     }
 

@@ -2,14 +2,13 @@ package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
-import dev.steelyard.dialect.Dialect;
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
 import java.io.ByteArrayInputStream;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Sends rows as LOAD DATA LOCAL. The driver answers the server's request with this stream, whatever file it names. */
 final class LoadDataSink extends TextRowSink {
@@ -31,7 +30,8 @@ final class LoadDataSink extends TextRowSink {
             columns.add(name);
         }
         this.sql = "load data local infile 'steelyard' into table " + table + " character set utf8mb4 ("
-                + String.join(", ", columns) + ")" + (decodings.isEmpty() ? "" : " set " + String.join(", ", decodings));
+                + String.join(", ", columns) + ")"
+                + (decodings.isEmpty() ? "" : " set " + String.join(", ", decodings));
     }
 
     @Override
@@ -50,7 +50,9 @@ final class LoadDataSink extends TextRowSink {
 
     @Override
     void send(Statement statement, byte[] rows, int length) throws SQLException {
-        statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(new ByteArrayInputStream(rows, 0, length));
+        statement
+                .unwrap(org.mariadb.jdbc.Statement.class)
+                .setLocalInfileInputStream(new ByteArrayInputStream(rows, 0, length));
         statement.execute(sql);
     }
 }

@@ -1,20 +1,19 @@
 package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.Catalog;
+import dev.steelyard.site.SiteException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-
-import dev.steelyard.catalog.Rules;
-import dev.steelyard.catalog.ForeignKey;
-import dev.steelyard.connector.jdbc.Row;
-import dev.steelyard.connector.jdbc.Session;
-import dev.steelyard.site.Catalog;
-import dev.steelyard.site.SiteException;
 
 /** Reads the information schema. What other databases call a schema is a database here. */
 final class MariaDbCatalog implements Catalog {
@@ -60,7 +59,8 @@ final class MariaDbCatalog implements Catalog {
 
     @Override
     public List<String> tables(String schema) {
-        return session.names("select table_name as name from information_schema.tables where table_schema = ? order by 1", schema);
+        return session.names(
+                "select table_name as name from information_schema.tables where table_schema = ? order by 1", schema);
     }
 
     @Override
@@ -71,17 +71,28 @@ final class MariaDbCatalog implements Catalog {
         return new Table(
                 name,
                 // A table with no transactions has no snapshot either, so that two reads of it may differ.
-                !relation.text("transactions").equals("YES") ? Table.Form.INDIRECT : isEntangled(name) ? Table.Form.ENTANGLED : Table.Form.PLAIN,
+                !relation.text("transactions").equals("YES")
+                        ? Table.Form.INDIRECT
+                        : isEntangled(name) ? Table.Form.ENTANGLED : Table.Form.PLAIN,
                 columns.of(name),
-                indexes.stream().filter(MariaDbKeys.Index::isUnique).map(MariaDbKeys.Index::columns).toList(),
-                indexes.stream().filter(MariaDbKeys.Index::isSeekable).map(MariaDbKeys.Index::columns).toList(),
+                indexes.stream()
+                        .filter(MariaDbKeys.Index::isUnique)
+                        .map(MariaDbKeys.Index::columns)
+                        .toList(),
+                indexes.stream()
+                        .filter(MariaDbKeys.Index::isSeekable)
+                        .map(MariaDbKeys.Index::columns)
+                        .toList(),
                 keys.pointingAt(name),
-                relation.textOrNull("table_rows") == null ? -1 : relation.number("table_rows").doubleValue());
+                relation.textOrNull("table_rows") == null
+                        ? -1
+                        : relation.number("table_rows").doubleValue());
     }
 
     @Override
     public Rules rules(TableName name) {
-        return about(RELATION, name).stream().anyMatch(relation -> relation.text("table_type").equals("VIEW"))
+        return about(RELATION, name).stream()
+                        .anyMatch(relation -> relation.text("table_type").equals("VIEW"))
                 ? Rules.NONE
                 : new MariaDbRules(session, dialect, columns, keys).of(name);
     }
@@ -97,7 +108,8 @@ final class MariaDbCatalog implements Catalog {
         return creatable.computeIfAbsent(schema, unknown -> {
             String table = dialect.render(dialect.table(new TableName(schema, "steelyard_state_probe")));
             try {
-                session.execute("prepare steelyard_probe from " + dialect.string("create table " + table + " (a int)").text());
+                session.execute("prepare steelyard_probe from "
+                        + dialect.string("create table " + table + " (a int)").text());
                 session.execute("deallocate prepare steelyard_probe");
                 return true;
             } catch (SiteException e) {
@@ -111,11 +123,13 @@ final class MariaDbCatalog implements Catalog {
 
     private boolean isEntangled(TableName table) {
         return !about(TRIGGERS, table).isEmpty()
-                || Stream.concat(keys.ofChild(table).stream(), keys.pointingAt(table).stream()).anyMatch(this::acts);
+                || Stream.concat(keys.ofChild(table).stream(), keys.pointingAt(table).stream())
+                        .anyMatch(this::acts);
     }
 
     private boolean acts(ForeignKey key) {
-        return about(ACTING, key.child()).stream().anyMatch(row -> row.text("name").equals(key.name()));
+        return about(ACTING, key.child()).stream()
+                .anyMatch(row -> row.text("name").equals(key.name()));
     }
 
     private List<Row> about(String query, TableName table) {

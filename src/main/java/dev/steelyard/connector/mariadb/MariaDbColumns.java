@@ -3,19 +3,18 @@ package dev.steelyard.connector.mariadb;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.SiteException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
-
-import dev.steelyard.connector.jdbc.Row;
-import dev.steelyard.connector.jdbc.Session;
-import dev.steelyard.site.SiteException;
-import java.sql.PreparedStatement;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
 
 /** Describes the columns of tables and queries, and gives their types their families. */
 final class MariaDbColumns {
@@ -52,7 +51,8 @@ final class MariaDbColumns {
             try (PreparedStatement statement = connection.prepareStatement(query)) {
                 ResultSetMetaData result = statement.getMetaData();
                 if (result == null || result.getColumnCount() == 0) {
-                    throw new SiteException(session.site(), SiteException.Fault.LASTING, "the statement is not a query", null, null);
+                    throw new SiteException(
+                            session.site(), SiteException.Fault.LASTING, "the statement is not a query", null, null);
                 }
                 List<Column> columns = new ArrayList<>();
                 for (int index = 1; index <= result.getColumnCount(); index++) {
@@ -70,31 +70,46 @@ final class MariaDbColumns {
         String collation = row.text("collation_name");
         // MariaDB's JSON is a LONGTEXT with a check, which only a query's description shows to every user.
         if (typeName.equals("longtext") && collation.equals("utf8mb4_bin")) {
-            String query = "select " + dialect.render(dialect.stored(name)) + " from " + dialect.render(dialect.table(table));
+            String query =
+                    "select " + dialect.render(dialect.stored(name)) + " from " + dialect.render(dialect.table(table));
             typeName = describe(query).get(0).family().equals("json") ? "json" : typeName;
         }
         long digits = row.number("digits").longValue();
         int places = row.number("places").intValue();
         String family = family(typeName, declared.contains("unsigned"), digits);
-        if (family.equals("collated") && (collation.equals(row.text("usual")) || EXACT_COLLATIONS.contains(collation))) {
+        if (family.equals("collated")
+                && (collation.equals(row.text("usual")) || EXACT_COLLATIONS.contains(collation))) {
             family = "varchar";
         }
         DataType type = type(family, typeName, digits, places);
         String characters = " character set " + row.text("character_set_name");
-        String conversion = switch (type.kind()) {
-            case TEXT -> "(cast(" + (typeName.equals("char") ? "rtrim({0})" : "{0}") + " as char" + characters + ") collate " + collation + ")";
-            case TIME -> "cast({0} as time(" + places + "))";
-            case TIMESTAMP, TIMESTAMPTZ -> "cast({0} as datetime(" + places + "))";
-            case NUMERIC -> "cast({0} as decimal(" + digits + "," + places + "))";
-            case REAL -> "cast(cast({0} as float) as double)";
-            case UUID -> "cast({0} as uuid)";
-            case OTHER -> "{0}";
-            case BYTES -> typeName.equals("binary")
-                    ? "concat({0}, repeat(x'00', " + digits + " - length({0})))" : "cast({0} as binary)";
-            default -> "cast({0} as " + dialect.typeName(type) + ")";
-        };
-        return new Column(name, type, family, typeName.equals("json") ? typeName : declared,
-                row.text("is_nullable").equals("NO"), filling(row), 0, 0, conversion);
+        String conversion =
+                switch (type.kind()) {
+                    case TEXT ->
+                        "(cast(" + (typeName.equals("char") ? "rtrim({0})" : "{0}") + " as char" + characters
+                                + ") collate " + collation + ")";
+                    case TIME -> "cast({0} as time(" + places + "))";
+                    case TIMESTAMP, TIMESTAMPTZ -> "cast({0} as datetime(" + places + "))";
+                    case NUMERIC -> "cast({0} as decimal(" + digits + "," + places + "))";
+                    case REAL -> "cast(cast({0} as float) as double)";
+                    case UUID -> "cast({0} as uuid)";
+                    case OTHER -> "{0}";
+                    case BYTES ->
+                        typeName.equals("binary")
+                                ? "concat({0}, repeat(x'00', " + digits + " - length({0})))"
+                                : "cast({0} as binary)";
+                    default -> "cast({0} as " + dialect.typeName(type) + ")";
+                };
+        return new Column(
+                name,
+                type,
+                family,
+                typeName.equals("json") ? typeName : declared,
+                row.text("is_nullable").equals("NO"),
+                filling(row),
+                0,
+                0,
+                conversion);
     }
 
     private static Column.Filling filling(Row row) {
@@ -114,13 +129,24 @@ final class MariaDbColumns {
         String typeName = reported.replace(" unsigned", "");
         String family = family(typeName, reported.endsWith(" unsigned"), result.getPrecision(index));
         DataType type = type(family, typeName, result.getPrecision(index), result.getScale(index));
-        return new Column(result.getColumnLabel(index), type, family, dialect.columnType(type, family), false, Column.Filling.NULL, 0, 0);
+        return new Column(
+                result.getColumnLabel(index),
+                type,
+                family,
+                dialect.columnType(type, family),
+                false,
+                Column.Filling.NULL,
+                0,
+                0);
     }
 
     private DataType type(String family, String typeName, long digits, int places) {
         // The other texts have a limit in bytes, or a list of values.
         boolean sized = Set.of("char", "varchar", "decimal").contains(typeName);
-        return dialect.typeOf(family, sized ? (int) digits : family.endsWith("unsigned-bigint") || family.equals("bits") ? 20 : 0, places);
+        return dialect.typeOf(
+                family,
+                sized ? (int) digits : family.endsWith("unsigned-bigint") || family.equals("bits") ? 20 : 0,
+                places);
     }
 
     private static String family(String typeName, boolean unsigned, long digits) {
@@ -135,7 +161,8 @@ final class MariaDbColumns {
             case "char", "varchar", "tinytext", "text", "mediumtext", "longtext", "null" -> "collated";
             case "enum", "set" -> "enum";
             case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> "binary";
-            case "boolean", "year", "float", "double", "date", "time", "datetime", "timestamp", "uuid", "json" -> typeName;
+            case "boolean", "year", "float", "double", "date", "time", "datetime", "timestamp", "uuid", "json" ->
+                typeName;
             default -> typeName.matches("geom.*|(multi)?(point|linestring|polygon)") ? "binary" : "other";
         };
     }

@@ -1,20 +1,19 @@
 package dev.steelyard.connector.mariadb;
 
-import dev.steelyard.dialect.Dialect;
-import dev.steelyard.site.Site;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import dev.steelyard.connector.jdbc.Faults;
 import dev.steelyard.connector.jdbc.Identity;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Address;
 import dev.steelyard.site.Connector;
+import dev.steelyard.site.Site;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.mariadb.jdbc.Driver;
 
 /** Opens MariaDB and MySQL databases, whichever of the two the URL names. */
@@ -27,7 +26,8 @@ public final class MariaDbConnector implements Connector {
 
     @Override
     public boolean accepts(String url) {
-        return Stream.of("jdbc:mariadb:", "jdbc:mysql:", "mariadb://", "mysql://").anyMatch(url::startsWith);
+        return Stream.of("jdbc:mariadb:", "jdbc:mysql:", "mariadb://", "mysql://")
+                .anyMatch(url::startsWith);
     }
 
     @Override

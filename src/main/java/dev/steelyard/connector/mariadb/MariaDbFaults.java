@@ -1,15 +1,14 @@
 package dev.steelyard.connector.mariadb;
 
-import java.util.Map;
-import java.util.Set;
-
+import com.google.common.base.Throwables;
 import dev.steelyard.connector.jdbc.Faults;
 import dev.steelyard.site.SiteException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import com.google.common.base.Throwables;
+import java.util.Map;
+import java.util.Set;
 
 /** Reads the server's errors, and the warnings that it gives where other databases fail. */
 final class MariaDbFaults implements Faults {
@@ -45,8 +44,13 @@ final class MariaDbFaults implements Faults {
         }
         return plain(failure)
                 // A syntax error quotes the rest of the statement, with any values in it.
-                .replaceFirst("(?s)^You have an error in your SQL syntax.*? near '\\s*(\\w*).*", "syntax error at \"$1\"")
-                .replaceFirst("(?s)^(BIGINT|DOUBLE|DECIMAL)( UNSIGNED)? value is out of range in .*", "a number is out of range for its type")
+                .replaceFirst(
+                        "(?s)^You have an error in your SQL syntax.*? near '\\s*(\\w*).*", "syntax error at \"$1\"")
+                .replaceFirst(
+                        "(?s)^(BIGINT|DOUBLE|DECIMAL)( UNSIGNED)? value is out of range in .*",
+                        "a number is out of range for its type")
+                // The dialect's error() is a cast of this text.
+                .replaceFirst("(?s)^Truncated incorrect INTEGER value: 'error\\(\\): (.*)'$", "$1")
                 .replaceFirst("^Division by 0", "division by zero")
                 .replaceFirst("^Data truncated for column", "the value is too long or not allowed for column")
                 .replaceFirst("^Column set to default value; ", "")
@@ -57,7 +61,11 @@ final class MariaDbFaults implements Faults {
     public SiteException ofStatement(String site, SQLException failure) {
         String state = WARNING_STATES.getOrDefault(failure.getErrorCode(), String.valueOf(failure.getSQLState()));
         return new SiteException(
-                site, isPassing(failure) ? SiteException.Fault.PASSING : SiteException.Fault.LASTING, message(failure), state, failure);
+                site,
+                isPassing(failure) ? SiteException.Fault.PASSING : SiteException.Fault.LASTING,
+                message(failure),
+                state,
+                failure);
     }
 
     /** Fails if the last statement warned. It has then put NULL, zero or a part of a value in place of the value. */

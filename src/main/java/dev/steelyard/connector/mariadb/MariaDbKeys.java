@@ -1,17 +1,16 @@
 package dev.steelyard.connector.mariadb;
 
+import com.google.common.base.Suppliers;
+import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.connector.jdbc.Row;
+import dev.steelyard.connector.jdbc.Session;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import com.google.common.base.Suppliers;
-import dev.steelyard.catalog.ForeignKey;
-import dev.steelyard.connector.jdbc.Row;
-import dev.steelyard.connector.jdbc.Session;
-import java.util.function.Supplier;
 
 /** Reads indexes and foreign keys. */
 final class MariaDbKeys {
@@ -57,18 +56,24 @@ final class MariaDbKeys {
 
     /** The primary key first, and none that is over an expression. */
     List<Index> indexes(TableName table) {
-        return grouped(session.query(INDEXES, String.valueOf(table.schema()), table.name()), row -> row.text("index_name"))
+        return grouped(
+                        session.query(INDEXES, String.valueOf(table.schema()), table.name()),
+                        row -> row.text("index_name"))
                 .map(parts -> new Index(parts.get(0).text("index_name"), parts))
                 .filter(index -> !index.columns().contains(""))
                 .toList();
     }
 
     List<ForeignKey> ofChild(TableName table) {
-        return foreignKeys.get().stream().filter(key -> key.child().equals(table)).toList();
+        return foreignKeys.get().stream()
+                .filter(key -> key.child().equals(table))
+                .toList();
     }
 
     List<ForeignKey> pointingAt(TableName table) {
-        return foreignKeys.get().stream().filter(key -> key.parent().equals(table) && !key.child().equals(table)).toList();
+        return foreignKeys.get().stream()
+                .filter(key -> key.parent().equals(table) && !key.child().equals(table))
+                .toList();
     }
 
     private List<ForeignKey> readForeignKeys() {
@@ -78,7 +83,9 @@ final class MariaDbKeys {
                         table(pairs.get(0), ""),
                         pairs.stream().map(pair -> pair.text("column_name")).toList(),
                         table(pairs.get(0), "referenced_"),
-                        pairs.stream().map(pair -> pair.text("referenced_column_name")).toList()))
+                        pairs.stream()
+                                .map(pair -> pair.text("referenced_column_name"))
+                                .toList()))
                 .toList();
     }
 
@@ -87,6 +94,9 @@ final class MariaDbKeys {
     }
 
     private static Stream<List<Row>> grouped(List<Row> rows, Function<Row, Object> key) {
-        return rows.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList())).values().stream();
+        return rows.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream();
     }
 }

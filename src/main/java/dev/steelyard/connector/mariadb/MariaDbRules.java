@@ -1,17 +1,16 @@
 package dev.steelyard.connector.mariadb;
 
-import dev.steelyard.catalog.TableName;
-import dev.steelyard.dialect.Dialect;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.steelyard.catalog.Rules;
+import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.SqlText;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads what a table demands of its rows. */
 record MariaDbRules(Session session, Dialect dialect, MariaDbColumns columns, MariaDbKeys keys) {
@@ -21,25 +20,38 @@ record MariaDbRules(Session session, Dialect dialect, MariaDbColumns columns, Ma
             """;
 
     /** Constants and the clock. The server does not say which other functions are free of side effects. */
-    private static final Pattern PLAIN_DEFAULT = Pattern.compile("(?is)-?[0-9.]+|b'[01]'|'.*'|(current_timestamp|curdate|curtime)(\\(\\d?\\))?");
+    private static final Pattern PLAIN_DEFAULT =
+            Pattern.compile("(?is)-?[0-9.]+|b'[01]'|'.*'|(current_timestamp|curdate|curtime)(\\(\\d?\\))?");
 
     Rules of(TableName table) {
         List<Row> described = columns.rows(table);
         return new Rules(
-                Stream.concat(checks(table, described), described.stream().flatMap(this::listedValues)).toList(),
-                keys.indexes(table).stream().filter(MariaDbKeys.Index::isUnique).map(this::unique).toList(),
+                Stream.concat(checks(table, described), described.stream().flatMap(this::listedValues))
+                        .toList(),
+                keys.indexes(table).stream()
+                        .filter(MariaDbKeys.Index::isUnique)
+                        .map(this::unique)
+                        .toList(),
                 keys.ofChild(table),
                 described.stream()
-                        .filter(column -> PLAIN_DEFAULT.matcher(column.text("column_default")).matches())
-                        .collect(Collectors.toMap(column -> column.text("column_name"), column -> standard(column.text("column_default")))),
-                !session.query(MENDED, String.valueOf(table.schema()), table.name()).isEmpty(),
+                        .filter(column -> PLAIN_DEFAULT
+                                .matcher(column.text("column_default"))
+                                .matches())
+                        .collect(Collectors.toMap(
+                                column -> column.text("column_name"),
+                                column -> standard(column.text("column_default")))),
+                !session.query(MENDED, String.valueOf(table.schema()), table.name())
+                        .isEmpty(),
                 List.of());
     }
 
     /** Unlike the information schema, this shows the checks in one form on both servers, to whoever may write the table. */
     private Stream<Rules.Check> checks(TableName table, List<Row> described) {
-        String definition = standard(session.query("show create table " + dialect.render(dialect.table(table))).get(0).text("create table"));
-        List<String> names = described.stream().map(column -> column.text("column_name")).toList();
+        String definition = standard(session.query("show create table " + dialect.render(dialect.table(table)))
+                .get(0)
+                .text("create table"));
+        List<String> names =
+                described.stream().map(column -> column.text("column_name")).toList();
         List<Rules.Check> checks = new ArrayList<>();
         for (String line : definition.lines().toList()) {
             List<SqlText.Token> tokens = SqlText.tokens(line);
@@ -48,9 +60,15 @@ record MariaDbRules(Session session, Dialect dialect, MariaDbColumns columns, Ma
             if (check > 0 && !line.contains("NOT ENFORCED")) {
                 // A column's own check goes by the column's name.
                 String name = names(line, tokens).get(0);
-                String condition = line.substring(tokens.get(check).end(), line.lastIndexOf(')') + 1).strip();
+                String condition = line.substring(tokens.get(check).end(), line.lastIndexOf(')') + 1)
+                        .strip();
                 List<String> read = names(condition, SqlText.tokens(condition));
-                checks.add(new Rules.Check(name, condition, names.stream().filter(column -> read.stream().anyMatch(column::equalsIgnoreCase)).toList()));
+                checks.add(new Rules.Check(
+                        name,
+                        condition,
+                        names.stream()
+                                .filter(column -> read.stream().anyMatch(column::equalsIgnoreCase))
+                                .toList()));
             }
         }
         return checks.stream();
@@ -73,7 +91,11 @@ record MariaDbRules(Session session, Dialect dialect, MariaDbColumns columns, Ma
     private Stream<Rules.Check> listedValues(Row column) {
         String name = column.text("column_name");
         return column.text("data_type").equals("enum")
-                ? Stream.of(new Rules.Check("of the values of " + name, quoted(name) + " in " + standard(column.text("column_type").substring("enum".length())), List.of(name)))
+                ? Stream.of(new Rules.Check(
+                        "of the values of " + name,
+                        quoted(name) + " in "
+                                + standard(column.text("column_type").substring("enum".length())),
+                        List.of(name)))
                 : Stream.empty();
     }
 

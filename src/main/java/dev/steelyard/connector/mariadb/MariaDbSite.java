@@ -2,16 +2,15 @@ package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
-import dev.steelyard.dialect.Dialect;
-import java.util.List;
-import java.util.function.Function;
-
 import dev.steelyard.connector.jdbc.JdbcSite;
 import dev.steelyard.connector.jdbc.Meter;
 import dev.steelyard.connector.jdbc.Session;
+import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
+import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Streams rows out as text, and takes them in by LOAD DATA LOCAL where the server allows that. */

@@ -1,27 +1,26 @@
 package dev.steelyard.connector.mariadb;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.steelyard.site.Address;
 import dev.steelyard.site.SiteException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** An address taken apart. The driver repeats a URL that it dislikes, so it gets one with no secret in it. */
 final class MariaDbUrl {
     private static final String HOST = "(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?";
     private static final Pattern FORM = Pattern.compile(
-            "(?:jdbc:)?(?:mariadb|mysql):(?<mode>\\w+:)?//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?"
-                    + "(?<hosts>" + HOST + "(?:," + HOST + ")*)?/(?<database>[^?@/]+)(?:\\?(?<query>.*))?");
+            "(?:jdbc:)?(?:mariadb|mysql):(?<mode>\\w+:)?//(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?" + "(?<hosts>"
+                    + HOST + "(?:," + HOST + ")*)?/(?<database>[^?@/]+)(?:\\?(?<query>.*))?");
 
     /** What the transport relies on: times that the JVM's zone never shifts, and counts of matched rows. */
     private static final Map<String, String> PINNED = Map.of(
@@ -55,7 +54,8 @@ final class MariaDbUrl {
                 throw new IllegalArgumentException();
             }
             // The driver would ignore the command-line client's spelling, and connect without TLS.
-            properties.put(pair.substring(0, equals).replace("ssl-mode", "sslMode"), decoded(pair.substring(equals + 1)));
+            properties.put(
+                    pair.substring(0, equals).replace("ssl-mode", "sslMode"), decoded(pair.substring(equals + 1)));
         }
         properties.putAll(address.properties());
         properties.putAll(PINNED);

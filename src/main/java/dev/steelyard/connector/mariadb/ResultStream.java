@@ -2,11 +2,6 @@ package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
-import java.util.List;
-import java.util.Set;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-
 import dev.steelyard.connector.jdbc.Meter;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.connector.jdbc.ValueReader;
@@ -18,10 +13,14 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.LocalDate;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a sink the rows of a query as they arrive, and refuses the dates and times that only this database has. */
 final class ResultStream {
@@ -42,7 +41,8 @@ final class ResultStream {
             try {
                 ValueReader[] readers = new ValueReader[fields.size()];
                 for (int index = 0; index < readers.length; index++) {
-                    readers[index] = reader(fields.get(index), result.getMetaData().getColumnType(index + 1));
+                    readers[index] =
+                            reader(fields.get(index), result.getMetaData().getColumnType(index + 1));
                 }
                 for (; result.next(); meter.endRow()) {
                     for (int index = 0; index < readers.length; index++) {
@@ -71,12 +71,23 @@ final class ResultStream {
         boolean string = STRINGS.contains(jdbcType);
         return switch (kind) {
             case TEXT, ARRAY, OTHER -> ValueReader.standard(string ? Kind.BYTES : kind);
-            case UUID -> ValueReader.of(ResultSet::getString, (text, sink) -> ValueReader.putBytes(HexFormat.of().parseHex(text.replace("-", "")), sink));
+            case UUID ->
+                ValueReader.of(
+                        ResultSet::getString,
+                        (text, sink) -> ValueReader.putBytes(HexFormat.of().parseHex(text.replace("-", "")), sink));
             case NUMERIC -> ValueReader.of(ResultSet::getString, (text, sink) -> sink.putDecimal(new BigDecimal(text)));
-            case DATE -> ValueReader.of((row, column) -> dated(field, row, column, LocalDate.class), (date, sink) -> sink.putLong(date.toEpochDay()));
-            
-            case TIMESTAMP, TIMESTAMPTZ -> ValueReader.of((row, column) -> dated(field, row, column, LocalDateTime.class), (time, sink) -> sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000));
-            case TIME -> ValueReader.ofClass(Duration.class, (time, sink) -> sink.putLong(microsecondOfDay(field, time)));
+            case DATE ->
+                ValueReader.of(
+                        (row, column) -> dated(field, row, column, LocalDate.class),
+                        (date, sink) -> sink.putLong(date.toEpochDay()));
+
+            case TIMESTAMP, TIMESTAMPTZ ->
+                ValueReader.of(
+                        (row, column) -> dated(field, row, column, LocalDateTime.class),
+                        (time, sink) ->
+                                sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000));
+            case TIME ->
+                ValueReader.ofClass(Duration.class, (time, sink) -> sink.putLong(microsecondOfDay(field, time)));
             default -> ValueReader.standard(kind);
         };
     }
@@ -96,7 +107,8 @@ final class ResultStream {
 
     private long microsecondOfDay(Field field, Duration time) {
         if (time.isNegative() || time.compareTo(Duration.ofDays(1)) > 0) {
-            throw session.refusal(field, "holds a TIME that is not a time of day; a query can read it with time_to_sec");
+            throw session.refusal(
+                    field, "holds a TIME that is not a time of day; a query can read it with time_to_sec");
         }
         return time.toNanos() / 1000;
     }

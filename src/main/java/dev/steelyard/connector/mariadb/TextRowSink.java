@@ -3,22 +3,20 @@ package dev.steelyard.connector.mariadb;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
-import java.util.List;
-import java.util.function.Function;
-
 import dev.steelyard.connector.jdbc.FieldSink;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.RowSink;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Writes rows in the text that the server reads, and sends them a batch at a time. A subclass frames the values. */
 abstract class TextRowSink extends FieldSink {
@@ -148,7 +146,8 @@ abstract class TextRowSink extends FieldSink {
 
     private void date(long day) {
         if (day < FIRST_DAY || day > LAST_DAY) {
-            throw refusal("holds a date that is infinite or outside the years 1 to 9999, which this database cannot store");
+            throw refusal(
+                    "holds a date that is infinite or outside the years 1 to 9999, which this database cannot store");
         }
         ascii(LocalDate.ofEpochDay(day).toString());
     }

@@ -2,12 +2,11 @@ package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Kind;
-import java.util.List;
-
 import dev.steelyard.connector.jdbc.Session;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 
 /** Sends rows as INSERTs of many rows each. */
 final class ValuesSink extends TextRowSink {
@@ -39,6 +38,7 @@ final class ValuesSink extends TextRowSink {
 
     @Override
     void send(Statement statement, byte[] rows, int length) throws SQLException {
-        statement.execute("insert into " + tableAndColumns + " values " + new String(rows, 0, length - 1, StandardCharsets.UTF_8));
+        statement.execute("insert into " + tableAndColumns + " values "
+                + new String(rows, 0, length - 1, StandardCharsets.UTF_8));
     }
 }
