@@ -64,7 +64,8 @@ final class TimeFormats {
                 List<String> halves = part.field().length() == 2 ? List.of("AM", "PM") : List.of("A.M.", "P.M.");
                 yield name(halves, part.field().length(), plus(per(Times.extract("hour", value), 12), 1), part);
             }
-            case "TZH", "OF" -> Literals.text("+00");
+            case "TZH" -> Literals.text("+00");
+            case "OF" -> Literals.text(part.padded() ? "+00" : "+0");
             case "TZM" -> Literals.text("00");
             case "TZ" -> Literals.text(Types.kind(value) == Kind.TIMESTAMPTZ ? cased("UTC", part) : "");
             default -> {
