@@ -158,7 +158,7 @@ public final class Steelyard implements AutoCloseable {
                 flow.steps().stream().filter(Step::givesRows).map(Step::id).toList();
         String wanted = Objects.requireNonNullElse(
                 stepId, Iterables.getLast(ids, flow.steps().get(0).id()));
-        String id = ids.contains(wanted) ? wanted : wanted.replaceFirst("\\.rejects$", "");
+        String id = ids.contains(wanted) ? wanted : wanted.replaceFirst("\\.[^.]+$", "");
         if (!ids.contains(id)) {
             throw new InvalidFlowException(
                     Span.COMMAND_LINE,
@@ -167,8 +167,11 @@ public final class Steelyard implements AutoCloseable {
                             + (flow.step(id).isPresent() ? "gives no rows" : "the flow does not have"),
                     Hints.choose(id, ids, "steps"));
         }
-        Graph graph =
-                lowering().upTo(new Step.Input(id, id.equals(wanted) ? null : "rejects", Span.COMMAND_LINE), limit);
+        Graph graph = lowering()
+                .upTo(
+                        new Step.Input(
+                                id, id.equals(wanted) ? null : wanted.substring(id.length() + 1), Span.COMMAND_LINE),
+                        limit);
         new Runner(plan(graph, chosen(), runTag, Settings.Purpose.REHEARSE), Listener.NONE, sink).run();
     }
 

@@ -59,6 +59,14 @@ public interface Effect {
         }
     }
 
+    /** Reports how many rows took an output that no step reads. Its input is their count. */
+    record Dropped(Step step, Node input, String output) implements Effect {
+        @Override
+        public Effect withInput(Node other) {
+            return new Dropped(step, other, output);
+        }
+    }
+
     /** Hands rows to the caller. */
     record Output(Step step, Node input) implements Effect {
         @Override

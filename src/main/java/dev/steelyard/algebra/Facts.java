@@ -2,6 +2,7 @@ package dev.steelyard.algebra;
 
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Table;
 import dev.steelyard.site.Site;
 import java.util.Optional;
 import java.util.Set;
@@ -12,9 +13,14 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** What the catalog proves about a node's rows. */
@@ -55,7 +61,7 @@ public final class Facts {
             return keepsLeftRowsSingle(node)
                     && isUnique(node.input(), columns.intersect(node.input().all()));
         }
-        return node.inputs().size() == 1 && isUnique(node.input(), columns);
+        return isOneRow(rel) || (keepsColumns(node) && isUnique(node.input(), columns));
     }
 
     /** Whether these columns tell all rows apart, NULLs included. */
@@ -79,15 +85,51 @@ public final class Facts {
         if (rel instanceof Aggregate || rel instanceof Values) {
             return isUnique(node, columns);
         }
-        return node.inputs().size() == 1 && isKey(node.input(), columns);
+        return isOneRow(rel) || (keepsColumns(node) && isKey(node.input(), columns));
     }
 
     /** Whether the node adds up floating-point numbers, whose last digits depend on their order. */
     public static boolean isInexact(Node node) {
+        if (node.rel() instanceof Project project) {
+            return project.getProjects().stream()
+                    .anyMatch(value -> value instanceof RexOver over
+                            && over.getOperator().getName().startsWith("window_")
+                            && isInexact(over.getAggOperator(), over.getType()));
+        }
         return node.rel() instanceof Aggregate aggregate
                 && aggregate.getAggCallList().stream()
-                        .anyMatch(call -> Types.of(call.getType()).kind().isFloating()
-                                && !call.getAggregation().getName().matches("min|max"));
+                        .anyMatch(call -> isInexact(call.getAggregation(), call.getType()));
+    }
+
+    private static boolean isInexact(SqlAggFunction aggregate, RelDataType type) {
+        return Types.of(type).kind().isFloating() && !aggregate.getName().matches("(window_)?(min|max)");
+    }
+
+    /** Whether a NOT NULL column of a table arrives here with no outer join to pad it. */
+    public static boolean isNeverNull(Node node, int column) {
+        RelNode rel = node.rel();
+        if (rel instanceof Scan scan) {
+            return scan.table()
+                            .filter(table -> table.form() != Table.Form.INDIRECT)
+                            .isPresent()
+                    && scan.source().columns().get(column).notNull();
+        }
+        if (rel instanceof Project project) {
+            return project.getProjects().get(column) instanceof RexInputRef same
+                    && isNeverNull(node.input(), same.getIndex());
+        }
+        if (rel instanceof Aggregate aggregate) {
+            return column < aggregate.getGroupCount()
+                    && isNeverNull(node.input(), aggregate.getGroupSet().nth(column));
+        }
+        if (rel instanceof Join join) {
+            int width = node.input().width();
+            return column < width
+                    ? !join.getJoinType().generatesNullsOnLeft() && isNeverNull(node.input(), column)
+                    : !join.getJoinType().generatesNullsOnRight()
+                            && isNeverNull(node.inputs().get(1), column - width);
+        }
+        return keepsColumns(node) && isNeverNull(node.input(), column);
     }
 
     /** Whether a row with given values in these columns can be found through an index of one of the site's tables. */
@@ -143,7 +185,11 @@ public final class Facts {
         if (rel instanceof Join && column >= node.input().width()) {
             return origin(node.inputs().get(1), column - node.input().width());
         }
-        return node.inputs().isEmpty() || rel instanceof Union ? Optional.empty() : origin(node.input(), column);
+        return node.inputs().isEmpty()
+                        || rel instanceof Union
+                        || column >= node.input().width()
+                ? Optional.empty()
+                : origin(node.input(), column);
     }
 
     private static ImmutableBitSet passedOn(Project project, ImmutableBitSet columns) {
@@ -159,5 +205,14 @@ public final class Facts {
         return !type.projectsRight()
                 || (!type.generatesNullsOnLeft()
                         && isUnique(join.inputs().get(1), Equalities.of(join).columns(1)));
+    }
+
+    /** Whether the node gives some of its one input's rows, as they are. */
+    private static boolean keepsColumns(Node node) {
+        return node.inputs().size() == 1 && !(node.rel() instanceof Expand);
+    }
+
+    private static boolean isOneRow(RelNode rel) {
+        return rel instanceof Sort sort && sort.fetch != null && RexLiteral.longValue(sort.fetch) <= 1;
     }
 }

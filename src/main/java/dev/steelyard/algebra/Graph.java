@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 
 /** The effects of a flow, in order, and the nodes that they need. */
@@ -56,6 +57,15 @@ public final class Graph {
                 .flatMap(effect -> effect.destination().stream())
                 .distinct()
                 .toList();
+    }
+
+    /** The sites that are read or written. */
+    public List<Site> sites() {
+        Stream<Site> sources = nodes.stream()
+                .flatMap(node -> node.rel() instanceof Scan scan
+                        ? Stream.of(scan.source().site())
+                        : Stream.empty());
+        return Stream.concat(sources, destinations().stream()).distinct().toList();
     }
 
     /** Each node comes after its inputs. */

@@ -78,6 +78,9 @@ public final class Legality {
         if (rel instanceof Filter filter) {
             return refusals(filter.getCondition());
         }
+        if (rel instanceof Expand expand) {
+            return Stream.concat(refusals(expand.generator()), refusals(expand.element()));
+        }
         if (rel instanceof Join join) {
             return refusals(join.getCondition());
         }
@@ -116,7 +119,11 @@ public final class Legality {
             own = Stream.of(
                             own,
                             keys(Primitives.EQUALITY_KEY, Types.of(window.partitionKeys)),
-                            keys(Primitives.ORDER_KEY, Types.of(order)))
+                            keys(
+                                    Speller.isMeasured(window) ? Speller.RANGE_KEY : Primitives.ORDER_KEY,
+                                    Types.of(order)),
+                            Stream.concat(window.partitionKeys.stream(), order.stream())
+                                    .flatMap(this::refusals))
                     .flatMap(Function.identity());
         }
         return Stream.concat(own, call.getOperands().stream().flatMap(this::refusals));

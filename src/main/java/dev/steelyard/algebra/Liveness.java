@@ -53,6 +53,9 @@ public final class Liveness {
         if (rel instanceof Filter filter) {
             return wanted.union(RelOptUtil.InputFinder.bits(filter.getCondition()));
         }
+        if (rel instanceof Expand expand) {
+            return wanted.intersect(node.input().all()).union(RelOptUtil.InputFinder.bits(expand.generator()));
+        }
         if (rel instanceof Join join) {
             ImmutableBitSet used = wanted.union(RelOptUtil.InputFinder.bits(join.getCondition()));
             ImmutableBitSet left = node.input().all();

@@ -2,6 +2,7 @@ package dev.steelyard.algebra;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
@@ -34,6 +35,7 @@ import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -74,6 +76,20 @@ public final class Nodes {
         ImmutableList<ImmutableList<RexLiteral>> tuples =
                 rows.stream().map(ImmutableList::copyOf).collect(ImmutableList.toImmutableList());
         return new Node(step, new LogicalValues(CLUSTER, TRAITS, row, tuples), List.of());
+    }
+
+    /** What a query with no table selects from. */
+    public static Node oneRow(Step step) {
+        return values(
+                step,
+                Types.row(List.of("one"), List.of(Types.toCalcite(DataType.INTEGER))),
+                List.of(List.of((RexLiteral) Literals.integer(1))));
+    }
+
+    public static Node expand(
+            Step step, Node input, String generator, DataType element, List<RexNode> operands, String name) {
+        return new Node(
+                step, new Expand(input.rel(), (RexCall) Rex.call(generator, element, operands), name), List.of(input));
     }
 
     public static Node filter(Step step, Node input, RexNode condition) {
@@ -158,7 +174,7 @@ public final class Nodes {
     }
 
     /** Only a column that no user sees can repeat a name. */
-    private static List<String> unique(List<String> names) {
+    static List<String> unique(List<String> names) {
         Set<String> taken = new LinkedHashSet<>();
         for (String name : names) {
             String free = name;

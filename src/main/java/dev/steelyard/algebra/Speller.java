@@ -8,10 +8,12 @@ import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.dialect.Dialect;
+import dev.steelyard.dialect.Spelling;
 import dev.steelyard.dialect.Sql;
 import dev.steelyard.dialect.SqlText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -22,11 +24,15 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlKind;
 
 /** Spells expressions that {@link Legality} has accepted for a dialect. */
 public final class Speller {
     private static final int LONGEST_LINE = 90;
+
+    /** The one sort key of a RANGE with an offset. A database that places NULLs by a second key has no entry for it. */
+    static final String RANGE_KEY = "range_key";
 
     private final Dialect dialect;
 
@@ -68,11 +74,47 @@ public final class Speller {
                             .collect(Collectors.joining(connective)),
                     Sql.Binding.CONNECTIVE);
         }
-        Sql spelled =
-                primitive(Primitives.name(call.getOperator()), operands, Types.of(call.getOperands()), Types.of(call));
         return call instanceof RexOver over
-                ? Sql.atom(spelled.text() + " over (" + window(over.getWindow(), columns) + ")")
-                : spelled;
+                ? windowed(over, operands, "over (" + window(over.getWindow(), columns) + ")")
+                : primitive(
+                        Primitives.name(call.getOperator()), operands, Types.of(call.getOperands()), Types.of(call));
+    }
+
+    /** The join or the element of an {@link Expand}, whose table has that alias. */
+    public Sql generated(RexCall call, IntFunction<Sql> columns, String alias) {
+        List<DataType> types = Types.of(call.getOperands());
+        return dialect.spelling(call.getOperator().getName(), types, Types.of(call))
+                .fill(
+                        call.getOperands().stream()
+                                .map(operand -> spell(operand, columns))
+                                .toList(),
+                        types,
+                        Types.of(call),
+                        Map.of("alias", alias));
+    }
+
+    private Sql windowed(RexOver call, List<Sql> operands, String over) {
+        String name = Primitives.name(call.getOperator());
+        List<DataType> types = Types.of(call.getOperands());
+        Spelling spelling = dialect.spelling(name, types, Types.of(call));
+        Sql spelled = spelling.fill(
+                seen(name.replaceFirst("^window_", ""), operands, types), types, Types.of(call), Map.of("over", over));
+        return spelling.has("over") ? spelled : Sql.atom(spelled.text() + " " + over);
+    }
+
+    /** The operands as a primitive that compares them sees them. */
+    private List<Sql> seen(String name, List<Sql> operands, List<DataType> types) {
+        return Primitives.keyOf(name)
+                .map(key -> IntStream.range(0, operands.size())
+                        .mapToObj(index -> key(key, operands.get(index), types.get(index)))
+                        .toList())
+                .orElse(operands);
+    }
+
+    static boolean isMeasured(RexWindow window) {
+        return !window.isRows()
+                && (window.getLowerBound().getOffset() != null
+                        || window.getUpperBound().getOffset() != null);
     }
 
     public Sql primitive(String name, List<Sql> operands, List<DataType> types, DataType result) {
@@ -80,11 +122,7 @@ public final class Speller {
         if (!ordered.directions().isEmpty()) {
             return inOrder(ordered, operands, types, result);
         }
-        List<Sql> seen = Primitives.keyOf(name)
-                .map(key -> IntStream.range(0, operands.size())
-                        .mapToObj(index -> key(key, operands.get(index), types.get(index)))
-                        .toList())
-                .orElse(operands);
+        List<Sql> seen = seen(name, operands, types);
         Sql exact = dialect.spelling(name, types, result).fill(seen, types, result);
         // An index knows nothing of the key, so it gets a looser test of the values as they are.
         return dialect.optionalSpelling("roughly_" + name, types, result)
@@ -131,8 +169,26 @@ public final class Speller {
                         key.getNullDirection() == RelFieldCollation.NullDirection.FIRST))
                 .collect(Collectors.joining(", "));
         return ((partition.isEmpty() ? "" : "partition by " + partition)
-                        + (order.isEmpty() ? "" : " order by " + order))
+                        + (order.isEmpty() ? "" : " order by " + order + frame(window)))
                 .strip();
+    }
+
+    private String frame(RexWindow window) {
+        boolean isDefault = !window.isRows()
+                && window.getLowerBound().isUnbounded()
+                && window.getUpperBound().isCurrentRow();
+        boolean countsRows = window.isRows()
+                || (window.getLowerBound().isUnbounded()
+                        && window.getUpperBound().isUnbounded());
+        return isDefault
+                ? ""
+                : (countsRows ? " rows" : " range") + " between " + bound(window.getLowerBound()) + " and "
+                        + bound(window.getUpperBound());
+    }
+
+    private static String bound(RexWindowBound bound) {
+        String size = bound.getOffset() instanceof RexLiteral offset ? Literals.format(offset) : "unbounded";
+        return bound.isCurrentRow() ? "current row" : size + (bound.isPreceding() ? " preceding" : " following");
     }
 
     private static Sql choice(List<Sql> operands, boolean otherwiseNull) {

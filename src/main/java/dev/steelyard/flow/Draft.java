@@ -1,6 +1,7 @@
 package dev.steelyard.flow;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,17 +13,28 @@ import org.jspecify.annotations.Nullable;
  * @param references the inputs that it names, in order
  */
 record Draft(Step step, Operations.@Nullable Form form, boolean followsAbove, List<Text> references, Scope scope) {
+
     Step finish(List<Step.Input> inputs) {
-        Operation operation = scope.isBroken() ? new Operation.Broken() : step.operation();
-        return new Step(
-                step.id(),
-                step.named(),
-                step.kind(),
-                step.span(),
-                inputs,
-                step.at(),
-                step.needs(),
-                step.maxRejects(),
-                operation);
+        return step.with(inputs, step.at(), scope.isBroken() ? new Operation.Broken() : step.operation());
+    }
+
+    Draft fedBy(Text stream) {
+        return new Draft(
+                step,
+                form,
+                false,
+                Stream.concat(Stream.of(stream), references.stream()).toList(),
+                scope);
+    }
+
+    Draft pinnedTo(Text place) {
+        return new Draft(step.with(step.inputs(), place, step.operation()), form, followsAbove, references, scope);
+    }
+
+    /** Those with a name, as in {@code ID.rejects}. */
+    List<String> outputs() {
+        return step.operation() instanceof Route route
+                ? route.outputs()
+                : form == null ? List.of() : form.outputs().known();
     }
 }

@@ -17,7 +17,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads a flow and its connections from YAML. */
 public final class FlowReader {
-    private static final Words KEYS = Words.of(
+    static final Words KEYS = Words.of(
                     "name", "steps", "description", "params", "connections", "optimize", "functions", "classpath")
             .andLater("flows", "objectives");
     private static final String START = "start with steps: and list the steps under it, each after a dash";
@@ -46,10 +46,12 @@ public final class FlowReader {
                 .filter(given -> !given.isEmpty())
                 .orElse(MoreFiles.getNameWithoutExtension(file));
         Connections connections = connections(file, connectionsFile, settings, diagnostics);
-        List<Parameter> parameters = section(settings, "params")
-                .map(params -> ParameterReader.read(params, connections, diagnostics))
-                .orElse(List.of());
-        List<Step> steps = StepReader.read(stepItems(settings.get("steps")), connections, diagnostics);
+        List<Parameter> parameters = parameters(settings, connections, diagnostics);
+        List<Step> steps = StepReader.read(
+                stepItems(settings.get("steps")),
+                connections,
+                new UsedFlows(file, connections, environment, diagnostics),
+                diagnostics);
         Optimize optimize = section(settings, "optimize")
                 .map(value -> OptimizeReader.read(value.in(Scope.of("optimize", diagnostics)), steps, connections))
                 .orElse(Optimize.DEFAULT);
@@ -57,7 +59,7 @@ public final class FlowReader {
         return new Flow(name, root.span(), parameters, steps, connections.resolve(environment), optimize, functions);
     }
 
-    private static Value root(Path file, Diagnostics diagnostics) {
+    static Value root(Path file, Diagnostics diagnostics) {
         YamlFile yaml = YamlFile.read(file);
         Node node = yaml.root()
                 .orElseThrow(() -> new InvalidFlowException(
@@ -76,7 +78,7 @@ public final class FlowReader {
         return settings.find(key).filter(value -> !value.isBlank());
     }
 
-    private static List<Value> stepItems(Value steps) {
+    static List<Value> stepItems(Value steps) {
         if (!(steps.node() instanceof SequenceNode list) || list.getValue().isEmpty()) {
             steps.refuse(
                     "a list of at least one step",
@@ -92,15 +94,26 @@ public final class FlowReader {
         if (connectionsFile != null) {
             connections.addFile(connectionsFile);
         }
+        addConnections(connections, file, settings, connectionsFile == null, diagnostics);
+        return connections;
+    }
+
+    static List<Parameter> parameters(Settings settings, Connections connections, Diagnostics diagnostics) {
+        return section(settings, "params")
+                .map(params -> ParameterReader.read(params, connections, diagnostics))
+                .orElse(List.of());
+    }
+
+    static void addConnections(
+            Connections connections, Path file, Settings settings, boolean lookBeside, Diagnostics diagnostics) {
         section(settings, "connections")
                 .ifPresent(own -> connections.add(own.in(Scope.secret("the flow", diagnostics)), file));
-        if (connectionsFile == null) {
+        if (lookBeside) {
             Stream.of("connections.yaml", "connections.yml")
                     .map(file::resolveSibling)
                     .filter(Files::exists)
                     .findFirst()
                     .ifPresent(connections::addFile);
         }
-        return connections;
     }
 }

@@ -20,7 +20,12 @@ public sealed interface Operation
                 Operation.Check,
                 Operation.Diff,
                 Operation.Execute,
+                Operation.Sql,
+                Operation.Use,
                 Operation.Broken,
+                Route,
+                Reshaping,
+                Numbering,
                 Dimension,
                 FileRead,
                 FileWrite,
@@ -91,6 +96,12 @@ public sealed interface Operation
 
     /** With no {@code compare}, every column but the keys is compared. */
     record Diff(List<Name> keys, List<Name> compare, Name as) implements Operation {}
+
+    /** A query whose tables are the step's inputs. */
+    record Sql(Text query) implements Operation {}
+
+    /** Its flow's steps come before it, and its one input is the last of them. */
+    record Use(Text flow, List<Assignment> params) implements Operation {}
 
     /** Stands for a step whose mistake has been reported, so that the steps after it can still be checked. */
     record Broken() implements Operation {}

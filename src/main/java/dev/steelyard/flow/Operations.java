@@ -35,13 +35,20 @@ final class Operations {
             new Form("diff", Feed.STREAM, NO_OUTPUTS, CombinationReader::diff),
             new Form("check", Feed.STREAM, REJECTS, (body, mentions) -> TransformReader.check(body, false)),
             transform("warn", body -> TransformReader.check(body, true)),
+            new Form("series", Feed.NONE, NO_OUTPUTS, (body, mentions) -> ShapeReader.series(body)),
+            transform("route", ShapeReader::route),
+            transform("rank", ShapeReader::rank),
+            transform("pivot", ShapeReader::pivot),
+            transform("unpivot", ShapeReader::unpivot),
+            transform("unnest", ShapeReader::unnest),
+            new Form("sequence", Feed.STREAM, NO_OUTPUTS, ShapeReader::sequence),
+            new Form("sql", Feed.NONE, NO_OUTPUTS, QueryTables::read),
+            transform("use", UsedFlows::read),
             new Form("execute", Feed.NONE, NO_OUTPUTS, EndpointReader::execute),
             new Form("write", Feed.STREAM, REJECTS, TargetReader::write),
             new Form("dimension", Feed.STREAM, REJECTS, TargetReader::dimension));
 
-    static final Words KEYS = new Words(FORMS.stream().map(Form::key).toList(), List.of())
-            .andLater("series", "rank", "route", "unpivot", "pivot", "unnest", "sequence")
-            .andLater("sql", "use");
+    static final Words KEYS = new Words(FORMS.stream().map(Form::key).toList(), List.of());
 
     private Operations() {}
 

@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -112,6 +114,17 @@ public final class ParsedExpression {
         boolean marked = !name.isEmpty() && (name.charAt(0) == BARE || name.charAt(0) == PARAMETER);
         return new Name(
                 marked ? name.substring(1) : name, !marked && identifier.isComponentQuoted(part), span(identifier));
+    }
+
+    /** A step's id, with its output if it has one, as in {@code lanes.big}. */
+    public Name tableName(SqlIdentifier table) {
+        List<Name> parts = IntStream.range(0, table.names.size())
+                .mapToObj(part -> name(table, part))
+                .toList();
+        return new Name(
+                parts.stream().map(Name::text).collect(Collectors.joining(".")),
+                parts.stream().allMatch(Name::exact),
+                span(table));
     }
 
     public static boolean isParameter(SqlIdentifier identifier) {

@@ -3,6 +3,8 @@ package dev.steelyard.flow;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.Span;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a file being read, such as one step. It starts each message, and remembers if there were any. */
@@ -47,6 +49,13 @@ final class Scope {
 
     void unsupported(Span span, String what, @Nullable String hint) {
         fail(span, Code.UNSUPPORTED, "uses " + what + ", which is not supported in this release", hint);
+    }
+
+    /** Runs work that reports its own mistakes, and is given the words that start them. */
+    <T> Optional<T> attempt(Function<String, T> work) {
+        Optional<T> result = diagnostics.attempt(() -> work.apply(subject));
+        broken |= result.isEmpty();
+        return result;
     }
 
     /** For a mistake whose cause has been reported elsewhere. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param named whether the user gave the id
  * @param needs the ids of the writes whose effect a read must see
  * @param kind the operation's key, such as {@code filter}
+ * @param within the used flow that it comes from, if it is not the main one
  * @param inputs the stream first, then the {@code with} of a join or lookup; for a union, its list; none for a source
  */
 public record Step(
@@ -21,10 +22,32 @@ public record Step(
         @Nullable Text at,
         List<Text> needs,
         @Nullable RejectLimit maxRejects,
-        Operation operation) {
+        Operation operation,
+        @Nullable Inclusion within) {
 
     public Step {
         inputs = List.copyOf(inputs);
+    }
+
+    /** The same step, doing something else. */
+    public Step with(List<Input> others, @Nullable Text place, Operation work) {
+        return new Step(id, named, kind, span, others, place, needs, maxRejects, work, within);
+    }
+
+    /** The id by which its own file knows it. */
+    public String ownId() {
+        return id.substring(Inclusion.prefix(within).length());
+    }
+
+    /** The id by which its own file knows an input's step. */
+    public String idOf(Input input) {
+        String prefix = Inclusion.prefix(within);
+        return input.step().startsWith(prefix) ? input.step().substring(prefix.length()) : input.step();
+    }
+
+    /** The input as its own file writes it. */
+    public String nameOf(Input input) {
+        return idOf(input) + (input.output() == null ? "" : "." + input.output());
     }
 
     /** The stream passes by a step that gives none. */

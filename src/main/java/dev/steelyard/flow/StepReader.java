@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that all steps share, and hands the rest to the step's operation. */
 final class StepReader {
@@ -21,21 +23,29 @@ final class StepReader {
     private final Diagnostics diagnostics;
     private final Map<String, Span> ids = new HashMap<>();
 
-    private StepReader(Connections connections, Diagnostics diagnostics) {
+    private final UsedFlows uses;
+
+    private StepReader(Connections connections, UsedFlows uses, Diagnostics diagnostics) {
+        this.uses = uses;
         this.connections = connections;
         this.diagnostics = diagnostics;
     }
 
-    static List<Step> read(List<Value> items, Connections connections, Diagnostics diagnostics) {
-        StepReader reader = new StepReader(connections, diagnostics);
-        List<Draft> drafts = new ArrayList<>();
-        for (Value item : items) {
-            drafts.add(reader.draft(item, drafts.size() + 1));
-        }
-        return Wiring.connect(drafts);
+    static List<Step> read(List<Value> items, Connections connections, UsedFlows uses, Diagnostics diagnostics) {
+        return Wiring.connect(new StepReader(connections, uses, diagnostics).drafts(items, null));
     }
 
-    private Draft draft(Value item, int position) {
+    private List<Draft> drafts(List<Value> items, @Nullable Inclusion within) {
+        List<Draft> drafts = new ArrayList<>();
+        for (int index = 0; index < items.size(); index++) {
+            drafts.addAll(uses.inline(draft(items.get(index), index + 1, within), this::drafts));
+        }
+        return drafts;
+    }
+
+    private Draft draft(Value item, int position, @Nullable Inclusion within) {
+        UnaryOperator<Text> fullId =
+                id -> id.value().isEmpty() ? id : new Text(Inclusion.prefix(within) + id.value(), id.span());
         // Messages name the step, so its id is found first, on a pass whose mistakes are thrown away.
         List<Value.Entry> entries = item.in(Scope.of("", new Diagnostics())).entries("");
         String kind = entries.stream()
@@ -48,14 +58,23 @@ final class StepReader {
                 .map(entry -> entry.value().text())
                 .filter(text -> !text.value().isEmpty())
                 .findFirst();
-        Text wanted = given.orElse(new Text(kind + "_" + position, item.span()));
+        Text wanted = fullId.apply(given.orElse(new Text(kind + "_" + position, item.span())));
         Scope scope = Scope.of("step \"" + wanted.value() + "\"", diagnostics);
         String id = claim(wanted, position, scope);
 
         Value body = item.in(scope);
         if (!hasShapeOfStep(body, entries, kind)) {
             Step step = new Step(
-                    id, given.isPresent(), kind, item.span(), List.of(), null, List.of(), null, new Operation.Broken());
+                    id,
+                    given.isPresent(),
+                    kind,
+                    item.span(),
+                    List.of(),
+                    null,
+                    List.of(),
+                    null,
+                    new Operation.Broken(),
+                    within);
             return new Draft(step, null, false, List.of(), scope);
         }
         Settings settings = body.settings(KEYS);
@@ -78,11 +97,14 @@ final class StepReader {
         }
         boolean followsAbove = form != null && form.feed() == Operations.Feed.STREAM && references.isEmpty();
         references.addAll(mentions.inputs());
+        references.replaceAll(fullId);
         Text at = settings.find("at")
                 .map(place -> place.in(Scope.of("step \"" + wanted.value() + "\"", diagnostics)))
                 .flatMap(connections::place)
                 .orElse(null);
-        if (form != null && !kind.equals("read")) {
+        if (form != null
+                && !kind.equals("read")
+                && !(operation instanceof Numbering.Sequence sequence && sequence.continues() != null)) {
             settings.forbid(
                     "needs",
                     "because only a read can wait for a write",
@@ -100,9 +122,10 @@ final class StepReader {
                 item.span(),
                 List.of(),
                 at,
-                settings.list("needs", Value::text),
+                settings.list("needs", need -> fullId.apply(need.text())),
                 limit,
-                operation);
+                operation,
+                within);
         return new Draft(step, form, followsAbove, references, scope);
     }
 

@@ -64,10 +64,11 @@ final class TransformReader {
                 settings.find("limit").map(TransformReader::limit).orElse(null));
     }
 
-    private static Text limit(Value value) {
+    static Text limit(Value value) {
         Text limit = value.text();
         if (!limit.value().isEmpty() && !LIMIT.matcher(limit.value()).matches()) {
-            value.refuse("a whole number or a parameter", "write limit: 10, or limit: \":name\"");
+            String key = value.label().replace("\"", "");
+            value.refuse("a whole number or a parameter", "write " + key + ": 10, or " + key + ": \":name\"");
         }
         return limit;
     }

@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ties each step to its inputs. */
@@ -39,7 +41,7 @@ final class Wiring {
         List<Step.Input> inputs = new ArrayList<>();
         Span span = draft.step().span();
         if (draft.followsAbove() && above != null) {
-            inputs.add(new Step.Input(above.step().id(), null, span));
+            main(above, span, draft.scope()).ifPresent(inputs::add);
         } else if (draft.followsAbove()) {
             draft.scope()
                     .fail(
@@ -57,7 +59,8 @@ final class Wiring {
     }
 
     private Optional<Step.Input> resolve(Text reference, Draft reader) {
-        String written = reference.value();
+        String written =
+                reader.step().operation() instanceof Operation.Sql ? asDeclared(reference.value()) : reference.value();
         Draft named = drafts.get(written);
         if (named != null && !named.step().givesRows()) {
             reader.scope()
@@ -69,7 +72,7 @@ final class Wiring {
             return Optional.empty();
         }
         if (named != null) {
-            return Optional.of(new Step.Input(written, null, reference.span()));
+            return main(named, reference.span(), reader.scope());
         }
         int dot = written.indexOf('.');
         String id = dot < 0 ? written : written.substring(0, dot);
@@ -89,23 +92,47 @@ final class Wiring {
         return Optional.empty();
     }
 
+    /** In a query, a step is a table, whose name matches in any case. */
+    private String asDeclared(String written) {
+        List<String> names = drafts.values().stream()
+                .flatMap(draft -> Stream.concat(
+                                Stream.of(""), draft.outputs().stream().map(output -> "." + output))
+                        .map(suffix -> draft.step().id() + suffix))
+                .filter(written::equalsIgnoreCase)
+                .toList();
+        return names.size() == 1 ? names.get(0) : written;
+    }
+
+    private static Optional<Step.Input> main(Draft source, Span span, Scope scope) {
+        String id = source.step().id();
+        if (source.step().operation() instanceof Route route) {
+            scope.fail(
+                    span,
+                    Code.UNKNOWN_STEP,
+                    "reads the route \"" + id + "\", but none of its outputs",
+                    "write from: "
+                            + route.outputs().stream()
+                                    .map(output -> id + "." + output)
+                                    .collect(Collectors.joining(" or ")));
+            return Optional.empty();
+        }
+        return Optional.of(new Step.Input(id, null, span));
+    }
+
     private static Optional<Step.Input> output(Draft source, String output, Text reference, Scope scope) {
         String id = source.step().id();
-        Operations.Form form = source.form();
-        if (form == null) {
+        if (source.form() == null) {
             scope.failSilently();
-        } else if (form.outputs().known().contains(output)) {
+        } else if (source.outputs().contains(output)) {
             return Optional.of(new Step.Input(id, output, reference.span()));
-        } else if (form.outputs().later().contains(output)) {
-            scope.unsupported(reference.span(), "the output \"" + reference.value() + "\"", null);
         } else {
             scope.fail(
                     reference.span(),
                     Code.UNKNOWN_STEP,
                     "reads \"" + reference.value() + "\", but step \"" + id + "\" has no output \"" + output + "\"",
-                    form.outputs().known().isEmpty()
+                    source.outputs().isEmpty()
                             ? "write just \"" + id + "\""
-                            : Hints.choose(output, form.outputs().known(), "named outputs"));
+                            : Hints.choose(output, source.outputs(), "named outputs"));
         }
         return Optional.empty();
     }

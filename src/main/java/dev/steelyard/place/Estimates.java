@@ -3,6 +3,7 @@ package dev.steelyard.place;
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Equalities;
+import dev.steelyard.algebra.Expand;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
@@ -15,12 +16,12 @@ import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Table;
-import dev.steelyard.flow.Operation;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -41,6 +42,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Estimates {
     private static final double UNKNOWN_ROWS = 100_000;
     private static final double UNKNOWN_GROUPS = 200;
+    private static final double UNKNOWN_SERIES = 1000;
+    private static final double UNKNOWN_ELEMENTS = 4;
     private static final double EQUALITY_SHARE = 0.1;
     private static final double RANGE_SHARE = 1 / 3.0;
     private static final double OTHER_SHARE = 0.25;
@@ -80,6 +83,15 @@ public final class Estimates {
         }
         if (rel instanceof Project project) {
             return derived(node, input.rows(), input, project.getProjects());
+        }
+        if (rel instanceof Expand expand) {
+            RexNode operand = expand.generator().getOperands().get(0);
+            double each = Types.kind(operand).isInteger()
+                    ? Literals.exactValue(operand)
+                            .map(last -> last.doubleValue() + 1)
+                            .orElse(UNKNOWN_SERIES)
+                    : UNKNOWN_ELEMENTS;
+            return derived(node, input.rows() * each, input, node.input().columns());
         }
         if (rel instanceof Join join) {
             return join(node, join.getJoinType(), input, of(node.inputs().get(1)));
@@ -217,7 +229,7 @@ public final class Estimates {
     }
 
     private static boolean splitsOffRejects(Node filter, RexNode condition) {
-        return !(filter.step().operation() instanceof Operation.Filter)
+        return !Set.of("filter", "route", "sql").contains(filter.step().kind())
                 && (condition.isA(SqlKind.IS_NULL) || condition.isA(SqlKind.IS_NOT_NULL));
     }
 }

@@ -14,6 +14,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.flow.FileRead;
 import dev.steelyard.flow.FileWrite;
+import dev.steelyard.flow.Numbering;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Step;
@@ -78,6 +79,19 @@ final class Reasons {
         if (!step.givesRows() && !nodes.isEmpty()) {
             return new StepPlacement(
                     step.id(), step.kind(), List.of(site(nodes.get(0)).name()), "runs its statements", 0);
+        }
+        if (step.operation() instanceof Operation.Use use) {
+            List<String> inner = graph.nodes().stream()
+                    .filter(node -> node.step().id().startsWith(step.id() + "/"))
+                    .map(node -> site(node).name())
+                    .distinct()
+                    .toList();
+            return new StepPlacement(
+                    step.id(),
+                    step.kind(),
+                    inner,
+                    "stands for the steps of " + use.flow().value(),
+                    nodes.isEmpty() ? 0 : volumes.rows(nodes.get(0)));
         }
         if (nodes.isEmpty()) {
             String reason = step.operation() instanceof Operation.Sort
@@ -224,7 +238,7 @@ final class Reasons {
     }
 
     private String pushed(List<Node> nodes) {
-        if (nodes.get(0).rel() instanceof Scan scan) {
+        if (nodes.get(0).rel() instanceof Scan scan && !(nodes.get(0).step().operation() instanceof Numbering)) {
             return scan.table().map(table -> "reads " + table.name()).orElse("runs its query");
         }
         Site site = site(nodes.get(nodes.size() - 1));

@@ -31,6 +31,13 @@ final class CheckPlanner {
     void plan() {
         if (effect instanceof Effect.Assertion assertion) {
             Assertions.noRows(slot, site, effect.step(), assertion.complaint(), query(rows.all()), labels(rows.all()));
+        } else if (effect instanceof Effect.Dropped dropped) {
+            String output = effect.step().id() + "." + dropped.output();
+            slot.add(new Task.Count(
+                    site,
+                    "count the rows of " + output + ", which no step reads",
+                    query(rows.all()),
+                    new Task.Tally(output, Task.Counter.DROPPED)));
         } else if (effect instanceof Effect.Rejects rejects) {
             rejects(rejects);
         } else {

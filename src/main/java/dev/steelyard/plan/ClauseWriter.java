@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.Expand;
 import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Speller;
@@ -52,6 +53,9 @@ final class ClauseWriter {
         if (rel instanceof Project project) {
             return project(input, project.getProjects());
         }
+        if (rel instanceof Expand expand) {
+            return expand(input, expand);
+        }
         if (rel instanceof Aggregate aggregate) {
             return aggregate(input, aggregate);
         }
@@ -62,6 +66,19 @@ final class ClauseWriter {
         Select select = writer.readyFor(
                 input, node.input(), RelOptUtil.InputFinder.bits(condition), Fallibility.canFail(condition));
         select.where.add(speller.spell(condition, select::sql).within(Sql.Binding.OPERATOR));
+        select.removesRows = true;
+        return select;
+    }
+
+    private Select expand(Select input, Expand expand) {
+        Select select = writer.readyFor(input, node.input(), RelOptUtil.InputFinder.bits(expand.generator()), false);
+        String alias = writer.alias(node.step().id());
+        select.from.add(
+                speller.generated(expand.generator(), select::sql, alias).text());
+        select.columns.put(
+                node.input().width(),
+                Select.Value.reference(Sql.atom(
+                        speller.generated(expand.element(), select::sql, alias).within(Sql.Binding.ATOM))));
         select.removesRows = true;
         return select;
     }

@@ -86,6 +86,10 @@ final class QueryWriter {
         return speller;
     }
 
+    String alias(String table) {
+        return ctes.alias(table);
+    }
+
     Select select(Node node, ImmutableBitSet wanted) {
         Stage stage = fragment.stages().get(node);
         if (stage != null) {

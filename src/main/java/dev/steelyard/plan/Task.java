@@ -43,7 +43,9 @@ public sealed interface Task {
         UPDATED,
         DELETED,
         REJECTED,
-        WARNED;
+        WARNED,
+        /** Its step is an output, such as {@code lanes.default}. */
+        DROPPED;
 
         public static Stream<Counter> ofWrites() {
             return Stream.of(INSERTED, UPDATED, DELETED, REJECTED);

@@ -63,6 +63,10 @@ public final class JsonReport {
                     .put("rejected", outcome.count(id, Task.Counter.REJECTED))
                     .put("warned", outcome.count(id, Task.Counter.WARNED));
         }
+        ArrayNode dropped = json.putArray("dropped");
+        outcome.dropped()
+                .forEach((output, rows) ->
+                        dropped.addObject().put("output", output).put("rows", rows));
         return text(writes(json, outcome));
     }
 

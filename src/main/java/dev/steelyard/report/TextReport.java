@@ -126,6 +126,9 @@ public final class TextReport {
                     Figures.count(outcome.count(step, Task.Counter.REJECTED)),
                     Figures.count(outcome.count(step, Task.Counter.WARNED)));
         }
-        return outcome.objectors().isEmpty() ? "" : table + "\n";
+        TextTable dropped = new TextTable(List.of("output that no step reads", "dropped"), column -> column > 0);
+        outcome.dropped().forEach((output, rows) -> dropped.add(output, Figures.count(rows)));
+        return (outcome.objectors().isEmpty() ? "" : table + "\n")
+                + (outcome.dropped().isEmpty() ? "" : dropped + "\n");
     }
 }

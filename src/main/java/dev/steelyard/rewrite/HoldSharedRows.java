@@ -7,11 +7,11 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.expression.UserCall;
-import dev.steelyard.site.Site;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 
 /**
  * Stores the rows of a node with several readers if computing them twice could give two answers: a query with random()
@@ -32,13 +32,11 @@ final class HoldSharedRows implements UnaryOperator<Graph> {
 
     /** The site of a join is not chosen yet, so any database of the flow may be the one. */
     private static boolean mayBeReadTwice(Graph graph, Node node) {
-        Stream<Site> sources = graph.nodes().stream()
-                .flatMap(other -> other.rel() instanceof Scan scan
-                        ? Stream.of(scan.source().site())
-                        : Stream.empty());
-        return Stream.concat(sources, graph.destinations().stream())
-                .anyMatch(
-                        site -> graph.readers(node).stream().anyMatch(new Legality(site.dialect())::readsInputsTwice));
+        return graph.readers(node).stream()
+                .anyMatch(reader -> reader.rel() instanceof Join join
+                        && join.getJoinType() == JoinRelType.FULL
+                        && graph.sites().stream()
+                                .anyMatch(site -> new Legality(site.dialect()).readsInputsTwice(reader)));
     }
 
     private static boolean variesItself(Node node) {

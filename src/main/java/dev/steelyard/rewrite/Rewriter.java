@@ -13,6 +13,7 @@ public final class Rewriter {
         List<UnaryOperator<Graph>> passes = List.of(
                 new DropNeedlessSorts(optimize),
                 new PushFilters(optimize), // After the sorts are gone, since a filter stops at one.
+                new SplitUnpushableCalls(optimize),
                 new HoldSharedRows()); // Last, because the others change what is shared.
         Graph rewritten = graph;
         for (UnaryOperator<Graph> pass : passes) {

@@ -7,6 +7,7 @@ import dev.steelyard.site.Moved;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** What a run did. */
 public record Outcome(Plan plan, Duration time, List<Movement> transfers, Map<Task.Tally, Long> tallies) {
@@ -24,6 +25,17 @@ public record Outcome(Plan plan, Duration time, List<Movement> transfers, Map<Ta
                         .noneMatch(target -> target.step().equals(id)))
                 .filter(id -> count(id, Task.Counter.REJECTED) + count(id, Task.Counter.WARNED) > 0)
                 .toList();
+    }
+
+    /** The rows of each output that no step reads, by names such as {@code lanes.default}. */
+    public Map<String, Long> dropped() {
+        Map<String, Long> dropped = new TreeMap<>();
+        tallies.forEach((tally, rows) -> {
+            if (tally.counter() == Task.Counter.DROPPED) {
+                dropped.put(tally.step(), rows);
+            }
+        });
+        return dropped;
     }
 
     public Moved moved() {

@@ -53,7 +53,7 @@ class MistakesTest {
             write: {connection: db, table: t, where: a} ¦ 6:37 BAD_VALUE ¦ mode: replace
             write: {connection: db, table: t, create: yes} ¦ 6:45 BAD_VALUE ¦ true, false
             read: {topic: news} ¦ 6:10 UNSUPPORTED ¦ not supported in this release
-            pivot: {by: a} ¦ 6:3 UNSUPPORTED ¦ step "pivot_2"
+            rank: {by: a} ¦ 6:3 MISSING_KEY ¦ step "rank_2" needs "order_by"
             lookup: {with: src, on: a, fetch: b, cache: full} ¦ 6:47 UNSUPPORTED ¦ "full" for "cache"
             """)
     void mistakeBreaksOnlyItsStep(String step, String place, String words) throws IOException {

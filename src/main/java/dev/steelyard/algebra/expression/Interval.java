@@ -1,6 +1,8 @@
 package dev.steelyard.algebra.expression;
 
 import com.google.common.base.Splitter;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import java.math.BigDecimal;
 import java.util.List;
@@ -10,7 +12,7 @@ import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 
 /** An interval, which exists only to be added to a date or a timestamp. */
-record Interval(String unit, RexNode amount) {
+public record Interval(String unit, RexNode amount) {
     private static final List<String> UNITS = List.of("year", "month", "day", "hour", "minute", "second");
 
     /** Reads a literal such as {@code interval '1-6' year to month} as a count of its smallest unit. */
@@ -51,7 +53,7 @@ record Interval(String unit, RexNode amount) {
         return name.toLowerCase(Locale.ROOT).replace("sql_tsi_", "");
     }
 
-    Interval times(RexNode factor) {
+    public Interval times(RexNode factor) {
         return new Interval(
                 unit, amount.equals(Literals.integer(1)) ? factor : Numbers.arithmetic("multiply", factor, amount));
     }
@@ -60,7 +62,29 @@ record Interval(String unit, RexNode amount) {
         return new Interval(unit, Numbers.negate(amount));
     }
 
-    RexNode addTo(RexNode value) {
+    public RexNode addTo(RexNode value) {
         return Times.add(unit, amount, value);
+    }
+
+    /** How many of these fit between two dates or timestamps, truncated toward zero. */
+    public RexNode countBetween(RexNode from, RexNode to) {
+        boolean inDays = unit.equals("day") && Types.kind(from) == Kind.DATE;
+        RexNode units = inDays ? Times.arithmetic("subtract", to, from) : Times.difference(unit, from, to);
+        return amount.equals(Literals.integer(1)) ? units : Numbers.arithmetic("divide", units, amount);
+    }
+
+    /** Its length, which that of a month does not have. */
+    public RexNode inMicroseconds() {
+        if (unit.matches("year|quarter|month")) {
+            throw new Misuse(Code.BAD_VALUE, "measures in " + unit + "s, whose length varies", "use days");
+        }
+        return Literals.exactValue(amount)
+                .map(count ->
+                        Literals.number(count.multiply(BigDecimal.valueOf(Times.microseconds(unit))), DataType.BIGINT))
+                .orElse(amount);
+    }
+
+    public static RexNode sinceEpoch(RexNode dated) {
+        return Times.difference("microsecond", Literals.parse("1970-01-01", DataType.TIMESTAMP), dated);
     }
 }

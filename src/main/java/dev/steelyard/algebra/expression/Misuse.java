@@ -19,6 +19,10 @@ public final class Misuse extends RuntimeException {
         this.hint = hint;
     }
 
+    public Code code() {
+        return code;
+    }
+
     static Misuse clash(String message) {
         return new Misuse(Code.TYPE_CLASH, message, "convert a value with cast(... as TYPE)");
     }

@@ -3,6 +3,7 @@ package dev.steelyard.algebra.expression;
 import dev.steelyard.catalog.DataType;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -78,6 +79,16 @@ public final class Rex {
             @Override
             public RexNode visitInputRef(RexInputRef column) {
                 return columns.apply(column.getIndex());
+            }
+        });
+    }
+
+    /** The expression with each column moved. */
+    public static RexNode renumber(RexNode expression, IntUnaryOperator position) {
+        return expression.accept(new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef column) {
+                return new RexInputRef(position.applyAsInt(column.getIndex()), column.getType());
             }
         });
     }

@@ -228,7 +228,7 @@ public final class Translator {
                 throw new Misuse(
                         Code.BAD_EXPRESSION,
                         "has a window function where none can stand",
-                        "compute it in a derive step first, or in a query's select list; windows do not nest");
+                        "compute it in a derive step first, or in a query's select list");
             case SELECT, WITH, ORDER_BY, UNION, INTERSECT, EXCEPT, EXISTS, SCALAR_QUERY, SOME, ALL ->
                 throw misplacedSubquery();
             default -> function(call);
@@ -316,7 +316,7 @@ public final class Translator {
                 : arithmetic(primitive, values);
     }
 
-    Optional<Interval> interval(SqlNode node) {
+    public Optional<Interval> interval(SqlNode node) {
         if (node instanceof SqlIntervalLiteral literal) {
             return Optional.of(Interval.of(literal));
         }

@@ -28,7 +28,7 @@ final class BestMatches {
                     .join(step, type);
         }
         // Grouping by a number keeps two equal rows of the stream as two.
-        Node numbered = Nodes.append(step, stream, Windows.rowNumber(), "stream_row");
+        Node numbered = Nodes.append(step, stream, Window.whole(List.of()).rowNumber(), "stream_row");
         Node best = Orders.firstInOrder(
                 step,
                 pairing.over(numbered, table).join(step, type),

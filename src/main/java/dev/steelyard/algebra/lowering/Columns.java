@@ -12,21 +12,34 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /** Finds columns by the names that a user wrote. */
 final class Columns {
+    /** For an expression that may read no column. */
+    static final Scope NONE = (qualifier, name) -> {
+        throw new Misuse(
+                Code.BAD_EXPRESSION,
+                "reads \"" + name.text() + "\" where only constants and parameters belong",
+                "text goes in 'single quotes'");
+    };
+
     private Columns() {}
 
     static Scope of(Node node) {
         return (qualifier, name) -> {
-            if (qualifier != null && !qualifier.matches(node.step().id())) {
-                throw new Misuse(
-                        Code.UNKNOWN_COLUMN,
-                        "reads \"" + qualifier.text() + "." + name.text() + "\"",
-                        "only the on: of a join or lookup names a step; write " + name.text() + " alone");
-            }
+            checkQualifier(node, qualifier, name);
             return sound(node.column(find(node.names(), name, "its input")));
         };
+    }
+
+    static void checkQualifier(Node node, @Nullable Name qualifier, Name name) {
+        if (qualifier != null && !qualifier.matches(node.step().ownId())) {
+            throw new Misuse(
+                    Code.UNKNOWN_COLUMN,
+                    "reads \"" + qualifier.text() + "." + name.text() + "\"",
+                    "only the on: of a join or lookup names a step; write " + name.text() + " alone");
+        }
     }
 
     static int find(List<String> names, Name name, String owner) {

@@ -10,10 +10,10 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Sql;
 import dev.steelyard.dialect.SqlText;
-import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Parameter;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
@@ -21,7 +21,7 @@ import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
 /** Works out the parameters that have an expression or a query. */
-record ComputedParameters(Flow flow, Constants earlier, Surroundings surroundings) {
+record ComputedParameters(List<Parameter> parameters, Constants earlier, Surroundings surroundings) {
     /** Empty if it has neither. */
     Optional<RexNode> value(Parameter parameter, DataType type, String subject) {
         Parameter.Query query = parameter.query();
@@ -34,7 +34,7 @@ record ComputedParameters(Flow flow, Constants earlier, Surroundings surrounding
     }
 
     private void refuseLaterParameters(Text text) {
-        for (Parameter later : flow.parameters()) {
+        for (Parameter later : parameters) {
             if (!earlier.parameters().containsKey(later.name())
                     && SqlText.tokens(text.value()).stream()
                             .anyMatch(token -> token.text().equalsIgnoreCase(":" + later.name()))) {

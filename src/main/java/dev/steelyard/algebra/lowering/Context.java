@@ -12,7 +12,6 @@ import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.algebra.expression.Translator;
 import dev.steelyard.algebra.expression.TypeNames;
 import dev.steelyard.catalog.DataType;
-import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
@@ -96,12 +95,7 @@ record Context(
 
     /** An expression that reads no column. */
     RexNode constant(Text text) {
-        return expression(text, (qualifier, name) -> {
-            throw new Misuse(
-                    Code.BAD_EXPRESSION,
-                    "reads \"" + name.text() + "\" where only constants and parameters belong",
-                    "text goes in 'single quotes'");
-        });
+        return expression(text, Columns.NONE);
     }
 
     /** The statements of SQL in a database's own syntax, with their parameters filled in. */
@@ -114,8 +108,11 @@ record Context(
         return uses.stream().anyMatch(use -> use.step().equals(step.id()));
     }
 
+    boolean isRead(String output) {
+        return uses.stream().anyMatch(use -> use.step().equals(step.id()) && output.equals(use.output()));
+    }
+
     Rejection rejection() {
-        return new Rejection(
-                uses.stream().anyMatch(use -> use.step().equals(step.id()) && use.output() != null), step.maxRejects());
+        return new Rejection(isRead(Outputs.REJECTS), step.maxRejects());
     }
 }

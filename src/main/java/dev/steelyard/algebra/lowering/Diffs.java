@@ -8,6 +8,7 @@ import dev.steelyard.algebra.expression.Comparisons;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.Name;
@@ -45,9 +46,9 @@ final class Diffs {
                         key.stream(), compared.except(keys).asList().stream().map(both::column))
                 .toList();
         List<RexNode> values = new ArrayList<>(both.columns());
-        values.add(Windows.extreme("min", side, key));
-        values.add(Windows.extreme("max", side, key));
-        values.add(Windows.extreme("max", side, content));
+        values.add(Window.whole(key).aggregate("min", Types.of(side), List.of(side)));
+        values.add(Window.whole(key).aggregate("max", Types.of(side), List.of(side)));
+        values.add(Window.whole(content).aggregate("max", Types.of(side), List.of(side)));
         List<String> names = new ArrayList<>(both.names());
         names.addAll(List.of("first_side_of_key", "last_side_of_key", "last_side_of_row"));
         Node seen = Nodes.project(step, both, values, names);

@@ -221,6 +221,15 @@ final class Increments {
     private Step helper(@Nullable Text at) {
         Step step = context.step();
         return new Step(
-                step.id() + "_increment", false, step.kind(), step.span(), List.of(), at, List.of(), null, read);
+                step.id() + "_increment",
+                false,
+                step.kind(),
+                step.span(),
+                List.of(),
+                at,
+                List.of(),
+                null,
+                read,
+                step.within());
     }
 }

@@ -10,9 +10,11 @@ import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
+import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.flow.Dimension;
 import dev.steelyard.flow.FileWrite;
 import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.Inclusion;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Write;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Lowers a flow step by step. A step with a mistake gives no node, and the steps after it are checked as far as they can be. */
 public final class Lowering {
@@ -37,6 +40,7 @@ public final class Lowering {
     private final Map<String, Step> steps = new HashMap<>();
     private final List<Step.Input> uses = new ArrayList<>();
     private final Map<String, Optional<Outputs>> lowered = new HashMap<>();
+    private final Map<String, Constants> usedConstants = new HashMap<>();
     private final List<Effect> effects = new ArrayList<>();
     private final Leads leads = new Leads();
     private boolean writing = true;
@@ -114,17 +118,24 @@ public final class Lowering {
     }
 
     private Optional<Node> rows(Step.Input input) {
+        boolean isRejects = Outputs.REJECTS.equals(input.output());
         return lower(step(input.step()))
                 .flatMap(outputs -> input.output() == null
                         ? Optional.of(outputs.rows())
-                        : outputs.rejects().or(() -> {
-                            diagnostics.add(
-                                    input.span(),
-                                    Code.UNKNOWN_STEP,
-                                    "step \"" + input.step() + "\" rejects no rows",
-                                    "a lookup does only with missing: reject");
-                            return Optional.empty();
-                        }));
+                        : Optional.ofNullable(outputs.named().get(input.output()))
+                                .or(() -> {
+                                    diagnostics.add(
+                                            input.span(),
+                                            Code.UNKNOWN_STEP,
+                                            "step \"" + input.step() + "\" "
+                                                    + (isRejects
+                                                            ? "rejects no rows"
+                                                            : "has no output \"" + input.output() + "\""),
+                                            isRejects
+                                                    ? "a lookup does only with missing: reject"
+                                                    : Hints.list(outputs.named().keySet(), "named outputs"));
+                                    return Optional.empty();
+                                }));
     }
 
     private Optional<Outputs> lower(Step step) {
@@ -171,7 +182,15 @@ public final class Lowering {
     }
 
     private Context context(Step step) {
-        return new Context(flow, step, uses, constants, surroundings, effects, leads, diagnostics);
+        return new Context(flow, step, uses, constantsWithin(step.within()), surroundings, effects, leads, diagnostics);
+    }
+
+    private Constants constantsWithin(@Nullable Inclusion used) {
+        if (used == null) {
+            return constants;
+        }
+        Constants outer = constantsWithin(used.outer());
+        return usedConstants.computeIfAbsent(used.id(), id -> Parameters.bind(used, outer, surroundings, diagnostics));
     }
 
     private Step step(String id) {

@@ -1,11 +1,15 @@
 package dev.steelyard.algebra.lowering;
 
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Dimension;
 import dev.steelyard.flow.FileRead;
 import dev.steelyard.flow.Lookup;
+import dev.steelyard.flow.Numbering;
 import dev.steelyard.flow.Operation;
+import dev.steelyard.flow.Reshaping;
+import dev.steelyard.flow.Route;
 import dev.steelyard.flow.Text;
 import java.util.List;
 
@@ -24,6 +28,12 @@ final class Operations {
         if (operation instanceof Operation.Values values) {
             return Outputs.of(Reads.values(context, values));
         }
+        if (operation instanceof Reshaping.Series series) {
+            return Outputs.of(Expansions.series(context, series));
+        }
+        if (operation instanceof Operation.Sql sql) {
+            return Outputs.of(Queries.sql(context, inputs, sql));
+        }
         Node input = inputs.stream().findFirst().orElseThrow(InvalidFlowException::alreadyReported);
         if (operation instanceof Lookup lookup) {
             return Lookups.lookup(context, input, inputs.get(1), lookup);
@@ -33,6 +43,9 @@ final class Operations {
         }
         if (operation instanceof Dimension dimension) {
             return Dimensions.lower(context, input, dimension);
+        }
+        if (operation instanceof Route route) {
+            return Routes.route(context, input, route);
         }
         return Outputs.of(withoutRejects(context, operation, input, inputs));
     }
@@ -50,7 +63,7 @@ final class Operations {
             return RowSteps.filter(context, input, filter);
         }
         if (operation instanceof Operation.Derive derive) {
-            return RowSteps.derive(context, input, derive);
+            return Derives.derive(context, input, derive);
         }
         if (operation instanceof Operation.Select select) {
             return RowSteps.select(context, input, select);
@@ -73,6 +86,23 @@ final class Operations {
         if (operation instanceof Operation.Sort sort) {
             return Orders.sort(context, input, sort);
         }
-        return RowSteps.union(context, inputs);
+        if (operation instanceof Numbering.Rank rank) {
+            return Numberings.rank(context, input, rank);
+        }
+        if (operation instanceof Numbering.Sequence sequence) {
+            return Numberings.sequence(context, input, sequence);
+        }
+        if (operation instanceof Reshaping.Pivot pivot) {
+            return Pivots.pivot(context, input, pivot);
+        }
+        if (operation instanceof Reshaping.Unpivot unpivot) {
+            return Pivots.unpivot(context, input, unpivot);
+        }
+        if (operation instanceof Reshaping.Unnest unnest) {
+            return Expansions.unnest(context, input, unnest);
+        }
+        return operation instanceof Operation.Use
+                ? Nodes.pick(context.step(), input, input.all().asList())
+                : Unions.union(context, inputs);
     }
 }

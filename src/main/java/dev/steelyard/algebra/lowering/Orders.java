@@ -1,6 +1,5 @@
 package dev.steelyard.algebra.lowering;
 
-import com.google.common.collect.ImmutableList;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
@@ -8,7 +7,6 @@ import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
-import dev.steelyard.catalog.DataType;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Operation;
@@ -17,15 +15,10 @@ import dev.steelyard.flow.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexWindowBounds;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Lowers the steps that order rows or pick the first. Ties are broken by the other columns, left to right. */
@@ -66,24 +59,8 @@ final class Orders {
 
     /** For an order that already breaks every tie that matters. */
     static Node firstInOrder(Step step, Node input, ImmutableBitSet by, List<RelFieldCollation> order) {
-        ImmutableList<RexFieldCollation> keys = order.stream()
-                .map(key -> new RexFieldCollation(input.column(key.getFieldIndex()), flags(key)))
-                .collect(ImmutableList.toImmutableList());
-        RexNode position = Rex.builder()
-                .makeOver(
-                        Types.toCalcite(DataType.BIGINT),
-                        SqlStdOperatorTable.ROW_NUMBER,
-                        List.of(),
-                        by.asList().stream().map(input::column).toList(),
-                        keys,
-                        RexWindowBounds.UNBOUNDED_PRECEDING,
-                        RexWindowBounds.CURRENT_ROW,
-                        true,
-                        true,
-                        false,
-                        false,
-                        false);
-        Node numbered = Nodes.append(step, input, position, "row_position");
+        Node numbered =
+                Nodes.append(step, input, Window.ordered(input, by, order).rowNumber(), "row_position");
         Node first =
                 Nodes.filter(step, numbered, Rex.test("equals", numbered.column(input.width()), Literals.integer(1)));
         return Nodes.pick(step, first, input.all().asList());
@@ -125,16 +102,28 @@ final class Orders {
         return List.copyOf(all.values());
     }
 
-    private static RexNode limit(Context context, Text limit) {
+    static RexNode limit(Context context, Text limit) {
         RexNode count = context.expression(limit, (qualifier, name) -> {
             throw badLimit();
         });
-        return context.at(
-                limit.span(),
-                () -> Literals.exactValue(count)
-                        .filter(value -> Types.kind(count).isInteger() && value.signum() >= 0)
-                        .map(value -> count)
-                        .orElseThrow(Orders::badLimit));
+        return context.at(limit.span(), () -> count(count));
+    }
+
+    static RexNode count(RexNode count) {
+        return Literals.exactValue(count)
+                .filter(value -> Types.kind(count).isInteger() && value.signum() >= 0)
+                .map(value -> count)
+                .orElseThrow(Orders::badLimit);
+    }
+
+    static RexNode sortable(RexNode key) {
+        if (!Types.kind(key).isSortable()) {
+            throw new Misuse(
+                    Code.TYPE_CLASH,
+                    "orders by a value whose type has no order",
+                    "order by its text, with cast(... as varchar)");
+        }
+        return key;
     }
 
     private static Misuse badLimit() {
@@ -149,11 +138,5 @@ final class Orders {
                 column,
                 descending ? RelFieldCollation.Direction.DESCENDING : RelFieldCollation.Direction.ASCENDING,
                 nullsFirst ? RelFieldCollation.NullDirection.FIRST : RelFieldCollation.NullDirection.LAST);
-    }
-
-    private static Set<SqlKind> flags(RelFieldCollation key) {
-        SqlKind nulls =
-                key.nullDirection == RelFieldCollation.NullDirection.FIRST ? SqlKind.NULLS_FIRST : SqlKind.NULLS_LAST;
-        return key.direction.isDescending() ? Set.of(SqlKind.DESCENDING, nulls) : Set.of(nulls);
     }
 }

@@ -49,7 +49,7 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
     }
 
     /** A conjunct that can fail sees only the pairs that the others accept, unless it is a key, which must stay hashable. */
-    private static RexNode guarded(List<RexNode> conjuncts, int leftWidth) {
+    static RexNode guarded(List<RexNode> conjuncts, int leftWidth) {
         List<RexNode> accepted = new ArrayList<>();
         List<RexNode> guarded = new ArrayList<>();
         for (RexNode conjunct : conjuncts) {
@@ -63,8 +63,8 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
     }
 
     private static Scope scope(Step step, Node left, Node right) {
-        String stream = step.inputs().get(0).step();
-        String other = step.inputs().get(1).step();
+        String stream = step.idOf(step.inputs().get(0));
+        String other = step.idOf(step.inputs().get(1));
         return (qualifier, name) -> {
             if (qualifier != null && !qualifier.matches(other) && !qualifier.matches(stream)) {
                 throw new Misuse(

@@ -2,6 +2,7 @@ package dev.steelyard.algebra.lowering;
 
 import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
@@ -18,9 +19,12 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Sql;
 import dev.steelyard.dialect.SqlText;
 import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.Inclusion;
+import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Parameter;
 import dev.steelyard.flow.Text;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,7 +56,7 @@ public final class Parameters {
         // It grows as the parameters are bound, so each sees those before it.
         Constants constants = new Constants(
                 Collections.unmodifiableMap(values), now, UserFunctions.of(flow.functions(), diagnostics));
-        ComputedParameters computed = new ComputedParameters(flow, constants, surroundings);
+        ComputedParameters computed = new ComputedParameters(flow.parameters(), constants, surroundings);
         for (Parameter parameter : flow.parameters()) {
             String override = overrides.remove(parameter.name());
             values.put(
@@ -72,6 +76,70 @@ public final class Parameters {
                                 flow.parameters().stream().map(Parameter::name).toList(),
                                 "parameters")));
         return constants;
+    }
+
+    /** A used flow also sees the parameters of the one that uses it, unless it has a value of its own for the name. */
+    static Constants bind(Inclusion used, Constants outer, Surroundings surroundings, Diagnostics diagnostics) {
+        String user = "step \"" + used.id() + "\"";
+        Map<String, RexNode> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        values.putAll(outer.parameters());
+        Constants constants = new Constants(
+                Collections.unmodifiableMap(values),
+                outer.now(),
+                UserFunctions.of(used.functions(), diagnostics).and(outer.functions()));
+        ComputedParameters computed = new ComputedParameters(used.parameters(), constants, surroundings);
+        for (Parameter parameter : used.parameters()) {
+            values.put(
+                    parameter.name(),
+                    diagnostics
+                            .attempt(() -> passed(used, parameter, outer, surroundings)
+                                    .orElseGet(() -> value(parameter, null, computed)))
+                            .orElseGet(Rex::broken));
+        }
+        List<String> declared = used.parameters().stream().map(Parameter::name).toList();
+        used.given().stream()
+                .map(Operation.Assignment::name)
+                .filter(name -> name.findIn(declared).isEmpty())
+                .forEach(name -> diagnostics.add(
+                        name.span(),
+                        Code.UNKNOWN_PARAMETER,
+                        user + " sets \"" + name.text() + "\", which its flow does not declare",
+                        Hints.choose(name.text(), declared, "parameters")));
+        return constants;
+    }
+
+    private static Optional<RexNode> passed(
+            Inclusion used, Parameter parameter, Constants outer, Surroundings surroundings) {
+        String subject = "the parameter \"" + parameter.name() + "\" of step \"" + used.id() + "\"";
+        Optional<Text> given = used.given().stream()
+                .filter(each -> each.name().matches(parameter.name()))
+                .map(Operation.Assignment::text)
+                .findFirst();
+        Text declared = parameter.type();
+        if (declared == null
+                || (given.isEmpty()
+                        && (parameter.defaultValue() != null
+                                || parameter.value() != null
+                                || parameter.query() != null))) {
+            return Optional.empty();
+        }
+        if (given.isEmpty() && !outer.parameters().containsKey(parameter.name())) {
+            throw new InvalidFlowException(
+                    parameter.span(),
+                    Code.MISSING_PARAMETER,
+                    subject + " has no value",
+                    "set it under that step's params:, or give it a default");
+        }
+        DataType type = TypeNames.parse(declared, subject);
+        return Optional.of(Misuse.at(
+                given.map(Text::span).orElse(parameter.span()),
+                subject,
+                () -> surroundings
+                        .inquiry()
+                        .settle(Casts.cast(
+                                given.map(text -> Givens.of(subject, text, type, outer))
+                                        .orElseGet(() -> outer.parameter(parameter.name())),
+                                type))));
     }
 
     /** A table's name with each {@code ${name}} filled in. */

@@ -67,6 +67,13 @@ final class Reads {
                         Hints.choose(id.value(), writes.stream().map(Step::id).toList(), "steps that write")));
     }
 
+    /** A table that a step reads beside its stream. */
+    static Node beside(Context context, Text connection, Text table) {
+        context.each(context.step().needs(), id -> needed(context, id));
+        Site site = context.sites().open(connection.value());
+        return Nodes.scan(context.step(), context.at(table.span(), () -> table(context, site, table)));
+    }
+
     static Source source(Context context, Operation.Read read) {
         Site site = context.sites().open(read.connection().value());
         Text table = read.table();

@@ -7,6 +7,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Step;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -38,6 +39,14 @@ final class Row {
     /** Replaces the column of that name, or adds one. */
     void put(Name name, RexNode value) {
         Columns.lookUp(names, name).ifPresentOrElse(index -> values.set(index, value), () -> add(name, value, ""));
+    }
+
+    List<String> names() {
+        return Collections.unmodifiableList(names);
+    }
+
+    RexNode value(int index) {
+        return values.get(index);
     }
 
     void set(int index, RexNode value) {

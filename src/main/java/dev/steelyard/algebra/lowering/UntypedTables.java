@@ -88,7 +88,8 @@ final class UntypedTables {
                 at,
                 List.of(),
                 null,
-                step.operation());
+                step.operation(),
+                step.within());
         return Nodes.project(helper, input, values, input.names());
     }
 
