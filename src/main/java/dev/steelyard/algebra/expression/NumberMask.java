@@ -16,7 +16,10 @@ import org.apache.calcite.rex.RexNode;
  * @param digits the part between the two texts, with a point and commas in place of D and G, which follow a locale
  */
 record NumberMask(String written, boolean padded, String before, String digits, String after) {
-    private static final String TEXT = "((?:\"[^\"\\\\]*\"|[^\\p{Alnum}\"\\\\.,])*)";
+    /** Stands for L, which reads any of the common symbols. */
+    private static final String CURRENCY = "\u00a4";
+
+    private static final String TEXT = "((?:\"[^\"\\\\]*\"|L|[^\\p{Alnum}\"\\\\.,])*)";
     private static final Pattern FORM = Pattern.compile(
             "(?i)(FM)?" + TEXT + "((?:S|MI)?[09](?:[,G]?[09])*(?:[.D][09]+)?(?:S|MI|PR)?)" + TEXT + "(FM)?");
 
@@ -31,12 +34,24 @@ record NumberMask(String written, boolean padded, String before, String digits, 
         return new NumberMask(
                 written,
                 form.group(1) == null && form.group(5) == null,
-                form.group(2).replace("\"", ""),
+                text(form.group(2)),
                 form.group(3).toUpperCase(Locale.ROOT).replace('D', '.').replace('G', ','),
-                form.group(4).replace("\"", ""));
+                text(form.group(4)));
+    }
+
+    private static String text(String written) {
+        return Pattern.compile("\"([^\"]*)\"|[Ll]")
+                .matcher(written)
+                .replaceAll(part -> part.group(1) == null ? CURRENCY : "$1");
     }
 
     RexNode format(RexNode value) {
+        if ((before + after).contains(CURRENCY)) {
+            throw new Misuse(
+                    Code.BAD_VALUE,
+                    "has the mask '" + written + "', whose L would depend on a locale",
+                    "write the symbol itself");
+        }
         RexNode number = Numbers.computable(value);
         RexNode text = Texts.call(
                 "format_number",
@@ -57,7 +72,8 @@ record NumberMask(String written, boolean padded, String before, String digits, 
     private RexNode read(RexNode text, boolean lenient) {
         String pattern = "^ *[-+]?" + optional(before) + " *(" + signed() + ") *" + optional(after) + " *$";
         Regexes form = Regexes.of(pattern);
-        RexNode size = Regexes.of("[^0-9.]").replace(form.onlyGroup(text), Literals.text(""));
+        RexNode number = (before + after).matches("[^0-9.]*") ? text : form.onlyGroup(text);
+        RexNode size = Regexes.of("[^0-9.]").replace(number, Literals.text(""));
         RexNode negative = Regexes.of("^ *(?:-|" + optional(before) + " *[-<])|[0-9.] *- *" + optional(after) + " *$")
                 .like(text);
         RexNode plain = Texts.concat(Rex.choose(negative, Literals.text("-"), Literals.text("")), size);
@@ -102,6 +118,6 @@ record NumberMask(String written, boolean padded, String before, String digits, 
     }
 
     private static String optional(String text) {
-        return text.isBlank() ? "" : "(?:" + Regexes.quote(text.strip()) + ")?";
+        return text.isBlank() ? "" : "(?:" + Regexes.quote(text.strip()).replace(CURRENCY, "[$€£¥]") + ")?";
     }
 }

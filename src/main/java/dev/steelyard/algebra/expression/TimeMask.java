@@ -13,8 +13,8 @@ record TimeMask(String written, List<Part> parts) {
     private static final String FIELDS =
             "HH24|HH12|HH|MI|SSSSS?|SS|MS|US|FF[1-6]|YYYY|YYY|YY|Y|IYYY|IW|IDDD|ID|MONTH|MON|MM"
                     + "|DAY|DY|DDD|DD|D|WW|W|Q|J|CC|AM|PM|A\\.M\\.|P\\.M\\.|TZH|TZM|TZ|OF";
-    private static final Pattern TOKEN = Pattern.compile("(?is)(FM)?(" + FIELDS
-            + ")(TH)?|\"((?:[^\"\\\\]|\\\\.)*+)\"|FX|(?<=[DY])T(?=HH)|([^a-z\"]|[TZ](?![a-z]))|(.)");
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?is)(FM)?(" + FIELDS + ")(TH(?!H))?|\"((?:[^\"\\\\]|\\\\.)*+)\"|FX|([^a-z\"]|T(?=HH)|[TZ](?![a-z]))|(.)");
 
     /**
      * @param field in upper case; empty for a text

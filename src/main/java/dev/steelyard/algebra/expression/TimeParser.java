@@ -14,18 +14,23 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
-/** Reads a date or timestamp by a mask: one regex finds the fields, which are put in ISO order and cast. */
+/**
+ * Reads a date or timestamp by a mask: a regex checks the text, and its fields are put in ISO order and cast. Most texts
+ * have every field at full width, and are cut by position, since PostgreSQL is slow to find a regex's groups.
+ */
 final class TimeParser {
     private static final String SEPARATOR = "[^0-9A-Za-z]";
 
     private final RexNode text;
     private final TimeMask mask;
+    private final boolean fullWidth;
     /** The regex of each part of the mask. */
     private final List<String> shapes = new ArrayList<>();
 
     private final Map<String, Integer> positions = new HashMap<>();
 
-    private TimeParser(RexNode text, TimeMask mask) {
+    private TimeParser(RexNode text, TimeMask mask, boolean fullWidth) {
+        this.fullWidth = fullWidth;
         this.text = text;
         this.mask = mask;
         for (int index = 0; index < mask.parts().size(); index++) {
@@ -45,26 +50,50 @@ final class TimeParser {
         if (call.count() == 1) {
             return lenient ? Casts.tryCast(call.any(0), type) : Casts.cast(call.any(0), type);
         }
-        return new TimeParser(call.text(0), TimeMask.parse(call.constantText(1))).value(type, lenient);
+        return new TimeParser(call.text(0), TimeMask.parse(call.constantText(1)), false).value(type, lenient);
     }
 
     private RexNode value(DataType type, boolean lenient) {
         boolean zoned = type.kind() != Kind.DATE && has("TZH");
         DataType result = zoned ? DataType.TIMESTAMPTZ : type;
-        RexNode iso = date();
-        if (type.kind() != Kind.DATE) {
-            iso = join(iso, constant(" "), time(), zoned ? offset() : constant(""));
+        List<RexNode> branches = new ArrayList<>();
+        if (mask.parts().stream().allMatch(part -> width(part) > 0)) {
+            branches.addAll(new TimeParser(text, mask, true).branch(result));
         }
-        RexNode matches = regex(-1).like(text);
-        RexNode value;
-        if (lenient) {
-            value = Casts.tryCast(Rex.onlyIf(matches, iso), result);
-        } else {
-            // As in a cast, a malformed text gets a prefix that no database accepts.
-            RexNode refused = Texts.concat(constant("not of the form " + mask.written() + ": "), text);
-            value = Rex.call("cast", result, Rex.choose(matches, iso, refused));
-        }
+        branches.addAll(branch(result));
+        // As in a cast, a malformed text gets a prefix that no database accepts.
+        branches.add(
+                lenient
+                        ? Literals.nullOf(DataType.TEXT)
+                        : Texts.concat(constant("not of the form " + mask.written() + ": "), text));
+        RexNode iso = Rex.call("case", DataType.TEXT, branches);
+        RexNode value = lenient ? Casts.tryCast(iso, result) : Rex.call("cast", result, iso);
         return has("DDD") ? onDayOfYear(value, lenient) : value;
+    }
+
+    /** The test of the text, and its ISO form if it passes. */
+    private List<RexNode> branch(DataType type) {
+        RexNode iso = type.kind() == Kind.DATE
+                ? date()
+                : join(date(), constant(" "), time(), type.kind() == Kind.TIMESTAMPTZ ? offset() : constant(""));
+        return List.of(regex(-1).like(text), iso);
+    }
+
+    /** In code points, or 0 if it varies. */
+    private static int width(TimeMask.Part part) {
+        int width =
+                switch (part.field()) {
+                    case "" -> part.text().codePointCount(0, part.text().length());
+                    case "MONTH", "DAY", "OF" -> 0;
+                    case "HH12", "HH24", "TZM" -> 2;
+                    case "DY", "MS" -> 3;
+                    case "US" -> 6;
+                    default ->
+                        part.field().startsWith("FF")
+                                ? part.field().charAt(2) - '0'
+                                : part.field().length();
+                };
+        return part.ordinal().isEmpty() ? width : 0;
     }
 
     private RexNode onDayOfYear(RexNode newYear, boolean lenient) {
@@ -125,7 +154,7 @@ final class TimeParser {
     private String shape(int index) {
         TimeMask.Part part = mask.parts().get(index);
         // Digits that touch other digits have their full width, or 2024111 could be January or November.
-        String zero = isNumeric(index - 1) || isNumeric(index + 1) ? "0" : "0?";
+        String zero = fullWidth || isNumeric(index - 1) || isNumeric(index + 1) ? "0" : "0?";
         return switch (part.field()) {
             case "" -> separators(part.text());
             case "YYYY" -> "[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9]";
@@ -135,10 +164,8 @@ final class TimeParser {
             case "DDD" -> zero + zero + "[1-9]|" + zero + "[1-9][0-9]|[12][0-9]{2}|3[0-5][0-9]|36[0-6]";
             case "HH24" -> zero + "[0-9]|1[0-9]|2[0-3]";
             case "MI", "SS" -> zero + "[0-9]|[1-5][0-9]";
-            case "MS" -> "[0-9]{1,3}";
-            case "US" -> "[0-9]{1,6}";
-            case "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" ->
-                "[0-9]{1," + part.field().charAt(2) + "}";
+            case "MS", "US", "FF1", "FF2", "FF3", "FF4", "FF5", "FF6" ->
+                "[0-9]{" + (fullWidth ? "" : "1,") + width(part) + "}";
             case "MONTH" -> Casts.anyCase(String.join("|", TimeFormats.MONTHS));
             case "MON" -> abbreviations(TimeFormats.MONTHS);
             case "DAY" -> Casts.anyCase(String.join("|", TimeFormats.DAYS));
@@ -153,11 +180,11 @@ final class TimeParser {
     }
 
     /** Any separator stands for any other, and spaces for any number of them. */
-    private static String separators(String written) {
+    private String separators(String written) {
         return written.codePoints()
                 .mapToObj(Character::toString)
                 .map(character -> character.equals(" ")
-                        ? " +"
+                        ? (fullWidth ? " " : " +")
                         : character.matches("\\p{Punct}") ? SEPARATOR : Regexes.quote(character))
                 .collect(Collectors.joining());
     }
@@ -174,7 +201,7 @@ final class TimeParser {
 
     /** The whole pattern, in which the part at this index is the only group. */
     private Regexes regex(int captured) {
-        StringBuilder pattern = new StringBuilder("^ *");
+        StringBuilder pattern = new StringBuilder(fullWidth ? "^" : "^ *");
         for (int index = 0; index < shapes.size(); index++) {
             TimeMask.Part part = mask.parts().get(index);
             pattern.append(
@@ -186,11 +213,24 @@ final class TimeParser {
     }
 
     private RexNode field(String role) {
-        return regex(requireNonNull(positions.get(role))).onlyGroup(text);
+        int index = requireNonNull(positions.get(role));
+        if (!fullWidth) {
+            return regex(index).onlyGroup(text);
+        }
+        int start = 1
+                + mask.parts().stream().limit(index).mapToInt(TimeParser::width).sum();
+        return Texts.call(
+                "substring",
+                text,
+                Literals.integer(start),
+                Literals.integer(width(mask.parts().get(index))));
     }
 
     private RexNode padded(String role, String absent) {
-        return has(role) ? TimeFormats.digits(field(role), 2) : constant(absent);
+        if (!has(role)) {
+            return constant(absent);
+        }
+        return fullWidth ? field(role) : TimeFormats.digits(field(role), 2);
     }
 
     private boolean has(String role) {
