@@ -14,11 +14,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The TPC-H tables with their primary keys, in SQL that H2 and PostgreSQL both take. */
+/** The TPC-H tables with their primary keys, in SQL that H2, PostgreSQL and MariaDB all take. */
 public enum Tpch {
     REGION(TpchTable.REGION, "r_regionkey"),
     NATION(TpchTable.NATION, "n_nationkey"),
     SUPPLIER(TpchTable.SUPPLIER, "s_suppkey"),
+    PART(TpchTable.PART, "p_partkey"),
+    PARTSUPP(TpchTable.PART_SUPPLIER, "ps_partkey, ps_suppkey"),
     CUSTOMER(TpchTable.CUSTOMER, "c_custkey"),
     ORDERS(TpchTable.ORDERS, "o_orderkey"),
     LINEITEM(TpchTable.LINE_ITEM, "l_orderkey, l_linenumber");

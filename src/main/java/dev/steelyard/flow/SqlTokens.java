@@ -31,7 +31,7 @@ final class SqlTokens {
     private static final Set<String> PREFIXES = words("not case when distinct where symmetric select");
     private static final Set<String> BEFORE_A_COUNT = words("limit offset first next");
     private static final Set<String> CONSTANTS = words("null true false");
-    private static final Set<String> LITERAL_TYPES = words("date time timestamp interval uuid");
+    private static final Set<String> LITERAL_TYPES = words("date time timestamp interval uuid decimal");
     private static final Set<String> SPECIAL_CALLS =
             words("cast try_cast extract trim substring position floor ceil timestampadd timestampdiff"
                     + " exists any some all values lateral overlay string_agg group_concat");

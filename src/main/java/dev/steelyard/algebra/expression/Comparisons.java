@@ -7,10 +7,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.rex.RexNode;
 
 /** Comparisons, and the conditional functions that are built on them. */
 public final class Comparisons {
+    private static final Set<String> ORDERINGS = Set.of("less", "at_most", "greater", "at_least");
+
     private Comparisons() {}
 
     public static RexNode compare(String primitive, RexNode left, RexNode right) {
@@ -18,6 +21,15 @@ public final class Comparisons {
     }
 
     static RexNode compare(String primitive, List<RexNode> operands) {
+        boolean areFixed =
+                operands.stream().map(Types::kind).allMatch(kind -> kind.isInteger() || kind == Kind.DECIMAL);
+        if (areFixed
+                && ORDERINGS.contains(primitive)
+                && needMoreDigits(operands.stream()
+                        .map(operand -> asNumber(operand, Types.of(operand)))
+                        .toList())) {
+            return Rex.call("wide_" + primitive, DataType.BOOLEAN, operands);
+        }
         List<RexNode> comparable = comparable(operands);
         Kind kind = Types.kind(comparable.get(0));
         if (kind == Kind.ARRAY || kind == Kind.OTHER) {
