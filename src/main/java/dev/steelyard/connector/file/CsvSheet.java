@@ -57,7 +57,7 @@ record CsvSheet(DataFile file, char delimiter, boolean spaced, List<String> name
         all.forEach(cell -> doubts.add("case when starts_with(" + cell + ", ' ') then contains(" + cell
                 + ", '\"') end or contains(" + cell + ", chr(0))"));
         return Optional.of(new Scan(
-                EngineText.reader(file, above, delimiter, "\"", all, engine),
+                EngineText.reader(file, above, String.valueOf(delimiter), "\"", all, engine),
                 cells,
                 Set.of(),
                 first + " is not null",

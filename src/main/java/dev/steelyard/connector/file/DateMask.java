@@ -36,14 +36,14 @@ final class DateMask {
         SHORT_MONTH_NAME("MON|MMM", "%b", mask -> mask.appendPattern("MMM")),
         // In the masks of Java and Excel, mm after the hour is the minute.
         MINUTE("MI|(?<=(?:H|H24|H12).?)MM", "%M", mask -> mask.appendPattern("mm")),
-        MONTH("MM?", "%m", mask -> mask.appendPattern("MM")),
+        MONTH("MM|M(?!S)", "%m", mask -> mask.appendPattern("MM")),
         DAY("DD?", "%d", mask -> mask.appendPattern("dd")),
-        HALF_DAY_HOUR("HH12|HH?(?!H|24)(?=.*[AP]M)", "%I", mask -> mask.appendPattern("hh")),
+        HALF_DAY_HOUR("HH12|HH?(?!H|24)(?=.*(?:[AP]M| A$))", "%I", mask -> mask.appendPattern("hh")),
         HOUR("HH24|HH?", "%H", mask -> mask.appendPattern("HH")),
         MILLISECOND("MS|FF3|SSS(?!S)", "%g", mask -> mask.appendFraction(ChronoField.MICRO_OF_SECOND, 3, 3, false)),
         MICROSECOND("US|FF6?|S{6}", "%f", mask -> mask.appendFraction(ChronoField.MICRO_OF_SECOND, 6, 6, false)),
         SECOND("SS", "%S", mask -> mask.appendPattern("ss")),
-        HALF_DAY("AM|PM", "%p", mask -> mask.appendPattern("a")),
+        HALF_DAY("AM|PM|A$", "%p", mask -> mask.appendPattern("a")),
         ZONE("TZH:TZM|OF|XXX", "%z", mask -> mask.appendOffset("+HH:MM", "+00:00"));
 
         private static final Set<Part> OF_TIME =
@@ -64,7 +64,9 @@ final class DateMask {
 
     private static final Pattern LITERAL = Pattern.compile("\"([^\"]*)\"|'([^']*)'|([^\\p{Alpha}%]|T|Z)");
 
-    private final String written;
+    private static final Pattern ZONE_AT_END = Pattern.compile(" ?(?:" + Part.ZONE.written + ")");
+
+private final String written;
     private final DateTimeFormatter whole;
     private final DateTimeFormatter day;
     private final Set<Part> parts = EnumSet.noneOf(Part.class);
@@ -137,10 +139,10 @@ final class DateMask {
     }
 
     String write(LocalDate date) {
-        return day.format(date.atStartOfDay().atOffset(ZoneOffset.UTC));
+        return day.format(date.atStartOfDay());
     }
 
-    String write(OffsetDateTime moment) {
+    String write(TemporalAccessor moment) {
         return whole.format(moment);
     }
 
@@ -151,7 +153,9 @@ final class DateMask {
 
     /** Adds the part or the literal at a position, and gives the position after it, or -1. */
     private int add(DateTimeFormatterBuilder mask, int at) {
-        for (Part part : Part.values()) {
+        // A timestamp that has no zone is written without one.
+if (ZONE_AT_END.matcher(written).region(at, written.length()).matches()) { mask.optionalStart(); }
+for (Part part : Part.values()) {
             Matcher found =
                     part.written.matcher(written).region(at, written.length()).useTransparentBounds(true);
             if (found.lookingAt() && (written.contains("%") == found.group().startsWith("%"))) {

@@ -1,5 +1,7 @@
 package dev.steelyard.connector.file;
 
+import java.util.function.Supplier;
+
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -22,7 +24,13 @@ final class EngineTables {
                 .collect(Collectors.joining(", ", "create or replace table " + table + " (", ")")));
     }
 
-    static List<Field> numbered(List<DataType> types) {
+    /** Elsewhere the engine is free to reorder rows, which saves it memory. */
+static <T> T keepingOrder(Site engine, Supplier<T> work) {
+engine.execute("set preserve_insertion_order = true");
+try { return work.get(); } finally { engine.execute("set preserve_insertion_order = false"); }
+}
+
+static List<Field> numbered(List<DataType> types) {
         return IntStream.range(0, types.size())
                 .mapToObj(index -> new Field(FileStore.storedName(index), types.get(index)))
                 .toList();

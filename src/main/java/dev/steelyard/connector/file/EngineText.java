@@ -30,11 +30,11 @@ final class EngineText {
         }
     }
 
-    static String reader(DataFile file, long above, char delimiter, String quote, List<String> cells, Dialect engine) {
+    static String reader(DataFile file, long above, String delimiter, String quote, List<String> cells, Dialect engine) {
         return "read_csv(" + Sheet.source(file, engine)
                 + ", auto_detect = false, strict_mode = true, header = false, allow_quoted_nulls = false, skip = "
                 + above
-                + ", delim = " + engine.string(String.valueOf(delimiter)).text()
+                + ", delim = " + engine.string(delimiter).text()
                 + ", quote = '" + quote + "', escape = '" + quote + "', columns = "
                 + cells.stream().map(cell -> cell + ": 'varchar'").collect(Collectors.joining(", ", "{", "})"));
     }

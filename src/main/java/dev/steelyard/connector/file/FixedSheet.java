@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A file whose columns have fixed widths. Blanks around a cell are padding, and a blank cell is NULL. */
 record FixedSheet(DataFile file, List<String> names, long above) implements Sheet {
-    private static final int LINES_SEARCHED = 200;
+    /** The engine reads each line as one cell, under a delimiter that Unicode keeps out of text. */
+private static final String NO_DELIMITER = Character.toString(Character.MAX_CODE_POINT);
+
+private static final int LINES_SEARCHED = 200;
     private static final CharMatcher PADDING = CharMatcher.is(' ');
 
     /** Unless the step says which, a line that holds the declared names is the header, and without one there is none. */
@@ -74,9 +77,9 @@ record FixedSheet(DataFile file, List<String> names, long above) implements Shee
             all.add("nullif(trim(substr(line, " + start + ", " + width + "), ' '), '')");
             start += width;
         }
-        // A line is one cell, so the delimiter is a character that text does not hold.
+        
         return Optional.of(new Scan(
-                EngineText.reader(file, above, '\u0001', "", List.of("line"), engine),
+                EngineText.reader(file, above, NO_DELIMITER, "", List.of("line"), engine),
                 Headings.positions(file, names, Sheet.namesOf(columns)).stream()
                         .map(all::get)
                         .toList(),

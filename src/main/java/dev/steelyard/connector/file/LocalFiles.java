@@ -1,5 +1,7 @@
 package dev.steelyard.connector.file;
 
+import java.util.function.Supplier;
+
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -137,7 +139,7 @@ public final class LocalFiles implements FileStore, AutoCloseable {
             Moved moved = file.format().syntax() == FileFormat.Syntax.PARQUET
                     ? new ParquetDraft(file, draft.columns(), engine).write(earlier, from, query, progress)
                     : writeLines(
-                            file, earlier, draft.columns(), sink -> from.read(query, draft.columns(), sink, progress));
+                            file, earlier, draft.columns(), sink -> inOrder(from, () -> from.read(query, draft.columns(), sink, progress)));
             drafts.finish(draft.path());
             return moved;
         });
@@ -177,7 +179,7 @@ public final class LocalFiles implements FileStore, AutoCloseable {
     private Optional<Moved> loadPlain(Sheet sheet, List<Field> columns, TableName rows) {
         try {
             return PlainLoad.query(sheet, columns, engine.dialect())
-                    .map(query -> new Moved(engine.execute("insert into " + rows + "\n" + query), 0));
+                    .map(query -> new Moved(EngineTables.keepingOrder(engine, () -> engine.execute("insert into " + rows + "\n" + query)), 0));
         } catch (SiteException notPlain) {
             return Optional.empty();
         }
@@ -194,7 +196,11 @@ public final class LocalFiles implements FileStore, AutoCloseable {
         return new Moved(0, 0);
     }
 
-    private static Moved writeLines(
+    private Moved inOrder(Site from, Supplier<Moved> read) {
+return from.equals(engine) ? EngineTables.keepingOrder(engine, read) : read.get();
+}
+
+private static Moved writeLines(
             DataFile file, @Nullable DataFile earlier, List<Field> columns, Function<RowSink, Moved> rows)
             throws IOException {
         LineFormat format = LineFormat.of(file, columns, earlier);

@@ -1,5 +1,7 @@
 package dev.steelyard.connector.file;
 
+import dev.steelyard.site.FileStore;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.catalog.DataType;
@@ -24,11 +26,8 @@ record ParquetDraft(DataFile file, List<Field> columns, Site engine) {
     private static final TableName ROWS = new TableName(null, "steelyard_parquet");
 
     Moved write(@Nullable DataFile earlier, Site from, String query, Progress progress) {
-        List<Field> stored = IntStream.range(0, columns.size())
-                .mapToObj(index -> new Field("c" + index, columns.get(index).type()))
-                .toList();
-        engine.execute("set preserve_insertion_order = true");
-        try {
+        List<Field> stored = EngineTables.numbered(columns.stream().map(Field::type).toList());
+return EngineTables.keepingOrder(engine, () -> {
             EngineTables.create(engine, ROWS, stored);
             Moved moved = from.equals(engine)
                     ? new Moved(engine.execute("insert into " + ROWS + "\n" + query), 0)
@@ -39,9 +38,7 @@ record ParquetDraft(DataFile file, List<Field> columns, Site engine) {
                     + " (format parquet, use_tmp_file false)");
             engine.execute("drop table " + ROWS);
             return moved;
-        } finally {
-            engine.execute("set preserve_insertion_order = false");
-        }
+        });
     }
 
     /** Throws unless the earlier file has each column, in a type that goes with the new rows'. */
@@ -87,7 +84,7 @@ record ParquetDraft(DataFile file, List<Field> columns, Site engine) {
                 DataType type =
                         Inference.common(earlier.type(position), type(index)).orElse(DataType.TEXT);
                 old.add(cast(earlier.value(position), type, name));
-                added.add(cast("c" + index, type, name));
+                added.add(cast(FileStore.storedName(index), type, name));
             }
         }
         return select(old, earlier.reader()) + " union all " + select(added, ROWS.name());
@@ -99,8 +96,8 @@ record ParquetDraft(DataFile file, List<Field> columns, Site engine) {
         if (type.kind() != Kind.NUMERIC) {
             return type;
         }
-        String parts = "select coalesce(max(length(split_part(ltrim(c" + index
-                + ", '-'), '.', 1))), 1), coalesce(max(length(split_part(c" + index + ", '.', 2))), 0) from " + ROWS;
+        String column = FileStore.storedName(index);
+String parts = "select coalesce(max(length(split_part(ltrim(" + column + ", '-'), '.', 1))), 1), coalesce(max(length(split_part(" + column + ", '.', 2))), 0) from " + ROWS;
         List<@Nullable Object> digits = ObjectRows.fetch(
                         engine, parts, Collections.nCopies(2, new Field("digits", DataType.BIGINT)))
                 .get(0);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class TypeGuess {
     /** Marks between thousands count only before a fraction, or 192.168.100.200 would be a number. */
     private static final Pattern NUMBER =
-            Pattern.compile("-?(0|[1-9]\\d*+)([.,]\\d++)?|-?[1-9]\\d{0,2}([.,'\\h]\\d{3})+[.,]\\d++");
+            Pattern.compile("-?(0|[1-9]\\d*+)([.,]\\d++)?|-?[1-9]\\d{0,2}(?:(?<group>[.,'\\h])\\d{3})+(?!\\k<group>)[.,]\\d++");
 
     private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
     private static final int USUAL_DIGITS = 18;

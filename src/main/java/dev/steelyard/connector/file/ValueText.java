@@ -1,5 +1,6 @@
 package dev.steelyard.connector.file;
 
+import java.time.temporal.TemporalAccessor;
 import dev.steelyard.site.DataFile;
 import dev.steelyard.site.FileFormat;
 import java.math.BigDecimal;
@@ -41,10 +42,10 @@ final class ValueText {
             return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
         }
         if (value instanceof LocalDateTime moment) {
-            return moment(moment.atOffset(ZoneOffset.UTC), "");
+            return moment(moment, moment, "");
         }
         if (value instanceof OffsetDateTime moment) {
-            return moment(moment, "+00:00");
+            return moment(moment, moment.toLocalDateTime(), "+00:00");
         }
         return value instanceof byte[] bytes ? "\\x" + HexFormat.of().formatHex(bytes) : value.toString();
     }
@@ -53,9 +54,9 @@ final class ValueText {
         return mask == null ? date.toString() : mask.write(date);
     }
 
-    private String moment(OffsetDateTime moment, String zone) {
+    private String moment(TemporalAccessor moment, LocalDateTime local, String zone) {
         return mask != null && mask.hasTime()
                 ? mask.write(moment)
-                : day(moment.toLocalDate()) + beforeTime + of(moment.toLocalTime()) + zone;
+                : day(local.toLocalDate()) + beforeTime + of(local.toLocalTime()) + zone;
     }
 }
