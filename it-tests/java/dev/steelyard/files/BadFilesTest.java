@@ -19,7 +19,8 @@ class BadFilesTest {
 
     @Test
     void eachBadLineIsRejectedWhereItStands() {
-        Folder folder = new Folder(root).with("a.csv", """
+        Folder folder = new Folder(root)
+                .with("a.csv", """
                         A title
 
                         id,note
@@ -35,7 +36,8 @@ class BadFilesTest {
                         8,"x"y
                         9,"never closed
                         10,last
-                        """.getBytes(ISO_8859_1)).reading("file: a.csv, columns: {id: integer, note: text}");
+                        """.getBytes(ISO_8859_1))
+                .reading("file: a.csv, columns: {id: integer, note: text}");
 
         assertThat(folder.rows("in")).containsExactly("1|two\nlines", "7|fine", "10|last");
         assertThat(folder.rows("in.rejects"))
@@ -52,11 +54,12 @@ class BadFilesTest {
     @Test
     void malformedJsonIsRejectedByItsLine() {
         Folder folder = new Folder(root)
-                .with("a.jsonl", "{\"id\": 1}\n\n{\"id\": 2\n[3]\n{\"id\": 4.5}\n{\"id\": 5, \"ID\": 6}\n{\"id\": 7}\n")
+                .with("a.jsonl", "{\"id\": 1}\n\n{\"id\": 2\n[3]\n{\"id\": 4.5}\n{\"Id\": 5, \"ID\": 6}\n{\"id\": 7}\n")
                 .reading("file: a.jsonl, columns: {id: integer}");
 
         assertThat(folder.rows("in")).containsExactly("1", "7");
-        assertThat(folder.reasons()).map(reason -> reason.replaceAll("( at|;) .*", ""))
+        assertThat(folder.reasons())
+                .map(reason -> reason.replaceAll("( at|;) .*", ""))
                 .containsExactly(
                         "a.jsonl line 3: is malformed JSON",
                         "a.jsonl line 4: is not a JSON object",
@@ -85,10 +88,15 @@ class BadFilesTest {
             timestamp ¦ 2024-03-04 10:00:00+02:00 ¦ ¦ it has a zone
             """)
     void aDoubtfulValueIsNeverGuessed(String type, String value, String settings, String says) {
-        Folder folder = new Folder(root).with("a.csv", "id;x\n1;" + value + "\n")
+        Folder folder = new Folder(root)
+                .with("a.csv", "id;x\n1;" + value + "\n")
                 .reading("file: a.csv, " + (settings == null ? "" : settings) + " columns: {x: \"" + type + "\"}");
 
-        assertThat(folder.reasons()).singleElement().asString().startsWith("a.csv line 2: \"" + value + "\" in x").contains(says);
+        assertThat(folder.reasons())
+                .singleElement()
+                .asString()
+                .startsWith("a.csv line 2: \"" + value + "\" in x")
+                .contains(says);
     }
 
     @Test
@@ -96,11 +104,28 @@ class BadFilesTest {
         Folder folder = new Folder(root).with("a.csv", "id\n1\nx\n3\n4\n");
         String flow = "steps:\n  - read: {file: a.csv, columns: {id: integer}}\n    %s\n  - write: {file: out/b.csv}\n";
 
-        assertThat(folder.flow(flow.replace("%s", "")).command("run", "--keep-staging").exits(1).err())
-                .contains("read_1", "rejected rows that no step reads: 1", "a.csv line 3", "preview --step read_1.rejects");
-        assertThat(folder.flow(flow.replace("%s", "max_rejects: 24%")).command("run").exits(1).err()).contains("max_rejects of 24%");
+        assertThat(folder.flow(flow.replace("%s", ""))
+                        .command("run", "--keep-staging")
+                        .exits(1)
+                        .err())
+                .contains(
+                        "read_1",
+                        "rejected rows that no step reads: 1",
+                        "a.csv line 3",
+                        "preview --step read_1.rejects");
+        assertThat(folder.flow(flow.replace("%s", "max_rejects: 24%"))
+                        .command("run")
+                        .exits(1)
+                        .err())
+                .contains("max_rejects of 24%");
         assertThat(folder.listing()).containsExactly("a.csv", "flow.yaml");
-        assertThat(folder.flow(flow.replace("%s", "max_rejects: 25%")).command("run", "--json").exits(0).json().at("/steps/0/rejected").asInt()).isOne();
+        assertThat(folder.flow(flow.replace("%s", "max_rejects: 25%"))
+                        .command("run", "--json")
+                        .exits(0)
+                        .json()
+                        .at("/steps/0/rejected")
+                        .asInt())
+                .isOne();
         assertThat(folder.text("out/b.csv")).isEqualTo("id\n1\n3\n4\n");
     }
 

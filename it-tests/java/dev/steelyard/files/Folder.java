@@ -43,24 +43,34 @@ record Folder(Path root) {
     Result command(String name, String... options) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] arguments = Stream.concat(Stream.of(name, root.resolve("flow.yaml").toString()), Stream.of(options)).toArray(String[]::new);
+        String[] arguments = Stream.concat(
+                        Stream.of(name, root.resolve("flow.yaml").toString()), Stream.of(options))
+                .toArray(String[]::new);
         int status = Main.execute(Map.of(), new PrintWriter(out), new PrintWriter(err), arguments);
         return new Result(status, out.toString(), err.toString());
     }
 
     /** Each row with | between its values, and NULL for none. */
     List<String> rows(String step) {
-        return preview(step).valueStream()
-                .map(row -> row.valueStream().map(value -> value.isNull() ? "NULL" : value.asText()).collect(Collectors.joining("|")))
+        return preview(step)
+                .valueStream()
+                .map(row -> row.valueStream()
+                        .map(value -> value.isNull() ? "NULL" : value.asText())
+                        .collect(Collectors.joining("|")))
                 .toList();
     }
 
     List<String> reasons() {
-        return preview("in.rejects").valueStream().map(row -> row.get("reject_reason").asText()).toList();
+        return preview("in.rejects")
+                .valueStream()
+                .map(row -> row.get("reject_reason").asText())
+                .toList();
     }
 
     JsonNode preview(String step) {
-        return command("preview", "--step", step, "--limit", "0", "--json").exits(0).json();
+        return command("preview", "--step", step, "--limit", "0", "--json")
+                .exits(0)
+                .json();
     }
 
     String text(String file) throws IOException {
@@ -70,7 +80,10 @@ record Folder(Path root) {
     /** Everything under the folder, hidden or not. */
     List<String> listing() throws IOException {
         try (Stream<Path> all = Files.walk(root)) {
-            return all.skip(1).map(path -> root.relativize(path).toString()).sorted().toList();
+            return all.skip(1)
+                    .map(path -> root.relativize(path).toString())
+                    .sorted()
+                    .toList();
         }
     }
 }

@@ -52,29 +52,88 @@ class PlainLoadTest {
 
     @Test
     void csvIsSplitAlike() throws IOException {
-        assertThat(accepted(FileFormat.Syntax.CSV, TEXTS, List.of("a,b\nx,y\n", "\ufeffT\r\n\r\na,b\r\nx,\"y\"\r\n", "\"T\",\n\na,b,\nx,y,\n"),
-                        "x", "é", ",", ",", ",y\n", "\"", "\"\"", "\"q\"", " ", "\t", "\n", "\r\n", "\r", "\\", "#", "\0", "\ufeff"))
+        assertThat(accepted(
+                        FileFormat.Syntax.CSV,
+                        TEXTS,
+                        List.of("a,b\nx,y\n", "\ufeffT\r\n\r\na,b\r\nx,\"y\"\r\n", "\"T\",\n\na,b,\nx,y,\n"),
+                        "x",
+                        "é",
+                        ",",
+                        ",",
+                        ",y\n",
+                        "\"",
+                        "\"\"",
+                        "\"q\"",
+                        " ",
+                        "\t",
+                        "\n",
+                        "\r\n",
+                        "\r",
+                        "\\",
+                        "#",
+                        "\0",
+                        "\ufeff"))
                 .isGreaterThan(TRIALS / 20);
     }
 
     @Test
     void aSingleColumnIsSplitAlike() throws IOException {
-        assertThat(accepted(FileFormat.Syntax.CSV, TEXTS.subList(0, 1), List.of("a\n", "\n\nT\n\na\n", "\r\na\r\n"), "x", "y\n", ",", "\"", "\"\"", " ", "\n", "\r\n"))
+        assertThat(accepted(
+                        FileFormat.Syntax.CSV,
+                        TEXTS.subList(0, 1),
+                        List.of("a\n", "\n\nT\n\na\n", "\r\na\r\n"),
+                        "x",
+                        "y\n",
+                        ",",
+                        "\"",
+                        "\"\"",
+                        " ",
+                        "\n",
+                        "\r\n"))
                 .isGreaterThan(TRIALS / 20);
     }
 
     @Test
     void fixedWidthsAreSplitAlike() throws IOException {
-        assertThat(accepted(FileFormat.Syntax.FIXED, TEXTS, List.of("", "\ufeff", "T\n\na b\n"), "x", "é", "\ud83d\ude00", "e\u0301", "\"", " ", "\t", "\n", "\r\n", "\u0001"))
+        assertThat(accepted(
+                        FileFormat.Syntax.FIXED,
+                        TEXTS,
+                        List.of("", "\ufeff", "T\n\na b\n"),
+                        "x",
+                        "é",
+                        "\ud83d\ude00",
+                        "e\u0301",
+                        "\"",
+                        " ",
+                        "\t",
+                        "\n",
+                        "\r\n",
+                        "\u0001"))
                 .isGreaterThan(TRIALS / 20);
     }
 
     @Test
     void jsonIsParsedAlike() throws IOException {
         List<Field> columns = List.of(new Field("a", DataType.TEXT), new Field("b", DataType.decimal(30, 2)));
-        assertThat(accepted(FileFormat.Syntax.JSONL, columns, List.of("{\"a\":\"x\",\"b\":1}\n"),
-                        "{\"a\":\"\\u00e9\\n\",\"b\":1.005}\n", "{\"b\":\"2.50\",\"a\":null,}\r\n", "{}\n", "\n", " ", "{\"a\":\"\"}", "{\"a\":1.10}\n", "{\"A\":\"x\"}\n",
-                        "{\"b\":12345678901234567.89}\n", "{\"b\":1,\"b\":2}\n", "{\"b\":\"\"}\n", "{\"b\":\"\\\"1\"}\n", "null\n", "{\"a\":\n\"x\"}\n", "{\"b\":1e2}\n"))
+        assertThat(accepted(
+                        FileFormat.Syntax.JSONL,
+                        columns,
+                        List.of("{\"a\":\"x\",\"b\":1}\n"),
+                        "{\"a\":\"\\u00e9\\n\",\"b\":1.005}\n",
+                        "{\"b\":\"2.50\",\"a\":null,}\r\n",
+                        "{}\n",
+                        "\n",
+                        " ",
+                        "{\"a\":\"\"}",
+                        "{\"a\":1.10}\n",
+                        "{\"A\":\"x\"}\n",
+                        "{\"b\":12345678901234567.89}\n",
+                        "{\"b\":1,\"b\":2}\n",
+                        "{\"b\":\"\"}\n",
+                        "{\"b\":\"\\\"1\"}\n",
+                        "null\n",
+                        "{\"a\":\n\"x\"}\n",
+                        "{\"b\":1e2}\n"))
                 .isGreaterThan(TRIALS / 50);
     }
 
@@ -97,14 +156,16 @@ class PlainLoadTest {
     void valuesAreReadAlike(Kind kind, String dateFormat, String plain, String others) throws IOException {
         List<Field> column = List.of(new Field("a", kind == Kind.DECIMAL ? DataType.decimal(8, 2) : DataType.of(kind)));
 
-        assertThat(isAccepted(FileFormat.Syntax.CSV, dateFormat, column, "a\n" + plain + "\n")).isTrue();
+        assertThat(isAccepted(FileFormat.Syntax.CSV, dateFormat, column, "a\n" + plain + "\n"))
+                .isTrue();
         for (String value : others.split(" ", -1)) {
             isAccepted(FileFormat.Syntax.CSV, dateFormat, column, "a\n" + value + "\n");
         }
     }
 
     /** Each opening must be accepted as it is. Gives how many were with random pieces after them. */
-    private int accepted(FileFormat.Syntax syntax, List<Field> columns, List<String> openings, String... pieces) throws IOException {
+    private int accepted(FileFormat.Syntax syntax, List<Field> columns, List<String> openings, String... pieces)
+            throws IOException {
         for (String opening : openings) {
             assertThat(isAccepted(syntax, null, columns, opening)).as(opening).isTrue();
         }
@@ -118,9 +179,11 @@ class PlainLoadTest {
         return accepted;
     }
 
-    private boolean isAccepted(FileFormat.Syntax syntax, String dateFormat, List<Field> columns, String content) throws IOException {
+    private boolean isAccepted(FileFormat.Syntax syntax, String dateFormat, List<Field> columns, String content)
+            throws IOException {
         Path path = Files.writeString(Files.createTempFile(root, "a [1]*", ""), content);
-        FileFormat format = new FileFormat(syntax, null, List.of(2, 2), null, null, dateFormat, StandardCharsets.UTF_8, 0);
+        FileFormat format =
+                new FileFormat(syntax, null, List.of(2, 2), null, null, dateFormat, StandardCharsets.UTF_8, 0);
         Sheet sheet = Sheet.open(new DataFile("a", path, format), Sheet.namesOf(columns), engine);
         Optional<String> query = PlainLoad.query(sheet, columns, engine.dialect());
         if (query.isEmpty()) {
@@ -132,12 +195,18 @@ class PlainLoadTest {
         } catch (SiteException notPlain) {
             return false;
         }
-        ObjectRows.fetch(engine, "select * from loaded", columns).forEach(row -> loaded.add(Arrays.deepToString(row.toArray())));
+        ObjectRows.fetch(engine, "select * from loaded", columns)
+                .forEach(row -> loaded.add(Arrays.deepToString(row.toArray())));
         List<String> judged = new ArrayList<>();
-        ObjectRows rejects = new ObjectRows(Collections.nCopies(columns.size() + 1, TEXTS.get(0)), row -> judged.add("rejected " + row));
-        sheet.read(columns, new JudgedLoad(sheet, columns, new ObjectRows(columns, row -> judged.add(Arrays.deepToString(row.toArray()))), rejects)::add);
-        if (!loaded.equals(judged)) System.out.println("DIFF " + org.apache.commons.text.StringEscapeUtils.escapeJava(content + " => " + loaded + " vs " + judged).replace("\\\"", "\"")); //DBG
-        if (false) //DBG
+        ObjectRows rejects = new ObjectRows(
+                Collections.nCopies(columns.size() + 1, TEXTS.get(0)), row -> judged.add("rejected " + row));
+        sheet.read(
+                columns,
+                new JudgedLoad(
+                        sheet,
+                        columns,
+                        new ObjectRows(columns, row -> judged.add(Arrays.deepToString(row.toArray()))),
+                        rejects)::add);
         assertThat(loaded).as("the engine's rows of %s", content).isEqualTo(judged);
         return true;
     }

@@ -16,12 +16,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A sink that turns each row into Java objects: Boolean, Long, BigDecimal, Float, Double, String, byte[], UUID and the
- * java.time types. An infinite date or timestamp becomes the text "infinity" or "-infinity".
+ * java.time types. An infinite date or timestamp becomes the text "infinity" or "-infinity", and the end of a day
+ * "24:00:00".
  */
 public final class ObjectRows implements RowSink {
     private final List<Field> fields;
@@ -57,7 +59,10 @@ public final class ObjectRows implements RowSink {
                     case BOOLEAN -> Boolean.valueOf(value != 0);
                     case DECIMAL -> BigDecimal.valueOf(value, type().scale());
                     case DATE -> LocalDate.ofEpochDay(value);
-                    case TIME -> LocalTime.MIDNIGHT.plus(value, ChronoUnit.MICROS);
+                    case TIME ->
+                        value == TimeUnit.DAYS.toMicros(1)
+                                ? "24:00:00"
+                                : LocalTime.MIDNIGHT.plus(value, ChronoUnit.MICROS);
                     case TIMESTAMP -> instant(value).toLocalDateTime();
                     case TIMESTAMPTZ -> instant(value);
                     default -> Long.valueOf(value);

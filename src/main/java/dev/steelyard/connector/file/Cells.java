@@ -32,7 +32,6 @@ final class Cells {
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern BYTES_FORM = Pattern.compile("\\\\x(?:\\p{XDigit}{2})*+");
-    private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
 
     private final Sheet sheet;
     private final List<Field> columns;
@@ -130,9 +129,7 @@ final class Cells {
     }
 
     private BigDecimal number(String text, DataType type) {
-        if (DIGITS.matchesAllOf(text)) {
-            return new BigDecimal(text);
-        }
+
         char mark = decimalMark(text, type);
         BigDecimal value = NumberText.under(mark, text, type.kind());
         if (value == null) {
@@ -147,13 +144,16 @@ final class Cells {
         FileFormat format = sheet.file().format();
         Character declared = format.decimalMark();
         boolean comma = text.indexOf(',') >= 0;
-        if (format.syntax() == FileFormat.Syntax.JSONL && !comma) {
+        // A typed format's numbers have a point, and 1.234 is never a thousand.
+        boolean typed = format.syntax() == FileFormat.Syntax.JSONL || format.syntax() == FileFormat.Syntax.PARQUET;
+        if (typed && !comma) {
             return '.';
         }
         if (declared != null) {
             return declared;
         }
-        boolean readsWithComma = (comma || text.indexOf('.') >= 0) && NumberText.under(',', text, Kind.DECIMAL) != null;
+        boolean readsWithComma = (comma || (text.indexOf('.') >= 0 && text.lastIndexOf('.') == text.length() - 4))
+                && NumberText.under(',', text, Kind.DECIMAL) != null;
         if (!readsWithComma) {
             return '.';
         }

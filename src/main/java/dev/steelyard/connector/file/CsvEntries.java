@@ -97,7 +97,13 @@ final class CsvEntries {
                 start = quote + 2;
             } else {
                 at = afterSpaces(quote + 1);
-                return cell.append(text, start, quote).toString();
+                cell.append(text, start, quote);
+                if (!text.startsWith("\"", at)) {
+                    return cell.toString();
+                }
+                // As in the engine's reader, quoted pieces with spaces between them are one cell.
+                cell.append(text, quote + 1, at);
+                start = at + 1;
             }
         }
     }

@@ -28,10 +28,19 @@ record CsvSheet(DataFile file, char delimiter, boolean spaced, List<String> name
     @Override
     public void read(List<Field> columns, Consumer<Entry> rows) {
         List<Integer> positions = Headings.positions(file, names, Sheet.namesOf(columns));
+        boolean allText =
+                columns.stream().allMatch(column -> Cells.isText(column.type().kind()));
         try (TextLines lines = TextLines.after(above, file)) {
             CsvEntries entries = new CsvEntries(lines, delimiter, spaced);
             for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
                 int size = entry.cells().size();
+                // An empty row, from a program that puts every cell in quotes.
+                if (!allText
+                        && size > 1
+                        && entry.fault() == null
+                        && entry.cells().stream().allMatch(""::equals)) {
+                    continue;
+                }
                 boolean fits = size == names.size() || (size > names.size() && entry.extent() <= names.size());
                 rows.accept((fits ? entry : entry.failing(misfit(size))).pick(positions));
             }
@@ -53,8 +62,12 @@ record CsvSheet(DataFile file, char delimiter, boolean spaced, List<String> name
         doubts.add("case when " + first + " < '!' then trim(concat(" + String.join(", ", all)
                 + "), ' ' || chr(9) || chr(26)) = '' end");
         all.subList(names.size(), width).forEach(cell -> doubts.add(cell + " is not null"));
-        // The engine takes a quote after several spaces for text.
-        all.forEach(cell -> doubts.add("case when starts_with(" + cell + ", ' ') then contains(" + cell
+        List<String> texts = new ArrayList<>(all);
+        IntStream.range(0, columns.size())
+                .filter(column -> !Cells.isText(columns.get(column).type().kind()))
+                .forEach(column -> texts.remove(cells.get(column)));
+        // The engine takes a quote after several spaces for text. In other columns, that is no plain value anyway.
+        texts.forEach(cell -> doubts.add("case when starts_with(" + cell + ", ' ') then contains(" + cell
                 + ", '\"') end or contains(" + cell + ", chr(0))"));
         return Optional.of(new Scan(
                 EngineText.reader(file, above, String.valueOf(delimiter), "\"", all, engine),

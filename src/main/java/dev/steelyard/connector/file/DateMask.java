@@ -7,8 +7,6 @@ import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -66,7 +64,7 @@ final class DateMask {
 
     private static final Pattern ZONE_AT_END = Pattern.compile(" ?(?:" + Part.ZONE.written + ")");
 
-private final String written;
+    private final String written;
     private final DateTimeFormatter whole;
     private final DateTimeFormatter day;
     private final Set<Part> parts = EnumSet.noneOf(Part.class);
@@ -154,8 +152,10 @@ private final String written;
     /** Adds the part or the literal at a position, and gives the position after it, or -1. */
     private int add(DateTimeFormatterBuilder mask, int at) {
         // A timestamp that has no zone is written without one.
-if (ZONE_AT_END.matcher(written).region(at, written.length()).matches()) { mask.optionalStart(); }
-for (Part part : Part.values()) {
+        if (ZONE_AT_END.matcher(written).region(at, written.length()).matches()) {
+            mask.optionalStart();
+        }
+        for (Part part : Part.values()) {
             Matcher found =
                     part.written.matcher(written).region(at, written.length()).useTransparentBounds(true);
             if (found.lookingAt() && (written.contains("%") == found.group().startsWith("%"))) {

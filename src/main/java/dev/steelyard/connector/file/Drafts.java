@@ -14,10 +14,11 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +28,21 @@ final class Drafts implements AutoCloseable {
     private record Version(
             long size, FileTime modified, @Nullable Object identity) {}
 
-    private final Set<Path> begun = ConcurrentHashMap.newKeySet();
+    private final Set<Path> begun = new HashSet<>();
     private final Map<Path, Optional<Version>> extended = new HashMap<>();
+    private @Nullable Path scratch;
 
     /** A rename is atomic only within one file system, and the target's own folder may not exist yet. */
     static Path beside(Path target, String tag) {
         return nearestFolder(target).resolve(".steelyard-" + tag + ".tmp");
+    }
+
+    /** For a draft that is never published, in a folder that only this user can read. */
+    Path aside(String tag) throws IOException {
+        if (scratch == null) {
+            scratch = Files.createTempDirectory("steelyard-drafts-");
+        }
+        return scratch.resolve(tag);
     }
 
     static Path nearestFolder(Path target) {
@@ -75,7 +85,8 @@ final class Drafts implements AutoCloseable {
 
     @Override
     public void close() {
-        begun.forEach(draft -> FileUtils.deleteQuietly(draft.toFile()));
+        Stream.concat(begun.stream(), Stream.ofNullable(scratch))
+                .forEach(path -> FileUtils.deleteQuietly(path.toFile()));
     }
 
     private static Optional<Version> version(Path path) throws IOException {

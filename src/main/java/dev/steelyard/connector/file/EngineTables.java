@@ -1,7 +1,5 @@
 package dev.steelyard.connector.file;
 
-import java.util.function.Supplier;
-
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -9,6 +7,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.FileStore;
 import dev.steelyard.site.Site;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -25,12 +24,16 @@ final class EngineTables {
     }
 
     /** Elsewhere the engine is free to reorder rows, which saves it memory. */
-static <T> T keepingOrder(Site engine, Supplier<T> work) {
-engine.execute("set preserve_insertion_order = true");
-try { return work.get(); } finally { engine.execute("set preserve_insertion_order = false"); }
-}
+    static <T> T keepingOrder(Site engine, Supplier<T> work) {
+        engine.execute("set preserve_insertion_order = true");
+        try {
+            return work.get();
+        } finally {
+            engine.execute("set preserve_insertion_order = false");
+        }
+    }
 
-static List<Field> numbered(List<DataType> types) {
+    static List<Field> numbered(List<DataType> types) {
         return IntStream.range(0, types.size())
                 .mapToObj(index -> new Field(FileStore.storedName(index), types.get(index)))
                 .toList();

@@ -30,7 +30,8 @@ final class EngineText {
         }
     }
 
-    static String reader(DataFile file, long above, String delimiter, String quote, List<String> cells, Dialect engine) {
+    static String reader(
+            DataFile file, long above, String delimiter, String quote, List<String> cells, Dialect engine) {
         return "read_csv(" + Sheet.source(file, engine)
                 + ", auto_detect = false, strict_mode = true, header = false, allow_quoted_nulls = false, skip = "
                 + above

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A file whose columns have fixed widths. Blanks around a cell are padding, and a blank cell is NULL. */
 record FixedSheet(DataFile file, List<String> names, long above) implements Sheet {
     /** The engine reads each line as one cell, under a delimiter that Unicode keeps out of text. */
-private static final String NO_DELIMITER = Character.toString(Character.MAX_CODE_POINT);
+    private static final String NO_DELIMITER = Character.toString(Character.MAX_CODE_POINT);
 
-private static final int LINES_SEARCHED = 200;
+    private static final int LINES_SEARCHED = 200;
     private static final CharMatcher PADDING = CharMatcher.is(' ');
 
     /** Unless the step says which, a line that holds the declared names is the header, and without one there is none. */
@@ -77,7 +77,7 @@ private static final int LINES_SEARCHED = 200;
             all.add("nullif(trim(substr(line, " + start + ", " + width + "), ' '), '')");
             start += width;
         }
-        
+
         return Optional.of(new Scan(
                 EngineText.reader(file, above, NO_DELIMITER, "", List.of("line"), engine),
                 Headings.positions(file, names, Sheet.namesOf(columns)).stream()

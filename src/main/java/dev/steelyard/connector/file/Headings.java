@@ -8,8 +8,10 @@ import dev.steelyard.site.FileProblem;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Matches a flow's column names to a file's. */
@@ -17,10 +19,8 @@ final class Headings {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\h\\v_-]+");
 
     /** From the closest likeness to the loosest, in which "Unit Price" is unit_price. */
-    private static final List<UnaryOperator<String>> FORMS = List.of(
-            UnaryOperator.identity(),
-            Headings::folded,
-            name -> BETWEEN_WORDS.matcher(folded(name)).replaceAll(""));
+    private static final List<UnaryOperator<String>> FORMS =
+            List.of(UnaryOperator.identity(), Headings::folded, Headings::runOn);
 
     private Headings() {}
 
@@ -42,7 +42,8 @@ final class Headings {
 
     /** How many of the names are among the headings. */
     static long found(List<String> headings, List<String> names) {
-        return names.stream().filter(name -> !find(headings, name).isEmpty()).count();
+        Set<String> present = headings.stream().map(Headings::runOn).collect(Collectors.toSet());
+        return names.stream().map(Headings::runOn).filter(present::contains).count();
     }
 
     /** Gives a name to each heading that has none. */
@@ -55,6 +56,10 @@ final class Headings {
     static String folded(String name) {
         return Normalizer.normalize(CharMatcher.whitespace().trimFrom(name), Normalizer.Form.NFC)
                 .toLowerCase(Locale.ROOT);
+    }
+
+    private static String runOn(String name) {
+        return BETWEEN_WORDS.matcher(folded(name)).replaceAll("");
     }
 
     private static int position(DataFile file, List<String> headings, String name) {

@@ -28,11 +28,7 @@ final class Inference {
         Set<String> seen = new HashSet<>();
         for (String name : names) {
             if (!seen.add(Headings.folded(name))) {
-                throw new FileProblem(
-                        Code.DUPLICATE_NAME,
-                        first.file().name(),
-                        "has two columns named \"" + name + "\"",
-                        "rename one, or declare the columns to read");
+                throw repeated(first, name);
             }
         }
         for (Sheet other : sheets) {
@@ -68,9 +64,13 @@ final class Inference {
         for (JsonSheet sheet : sheets) {
             DateMask mask = DateMask.of(sheet.file());
             sheet.parse(Long.MAX_VALUE, object -> {
+                Set<String> seen = new HashSet<>();
                 for (JsonSheet.Member member :
                         object.fault() == null ? object.members() : List.<JsonSheet.Member>of()) {
                     String name = spellings.computeIfAbsent(Headings.folded(member.key()), folded -> member.key());
+                    if (!seen.add(name) && !name.equals(member.key())) {
+                        throw repeated(sheet, name);
+                    }
                     guesses.computeIfAbsent(name, key -> new TypeGuess()).see(member, mask);
                 }
             });
@@ -121,6 +121,14 @@ final class Inference {
             return Optional.of(DataType.decimal(Math.max(one.wholeDigits(), other.wholeDigits()) + scale, scale));
         }
         return Cells.isText(one.kind()) && Cells.isText(other.kind()) ? Optional.of(DataType.TEXT) : Optional.empty();
+    }
+
+    private static FileProblem repeated(Sheet sheet, String name) {
+        return new FileProblem(
+                Code.DUPLICATE_NAME,
+                sheet.file().name(),
+                "has two columns named \"" + name + "\"",
+                "rename one, or declare the columns to read");
     }
 
     private static List<Field> fields(Map<String, TypeGuess> guesses) {

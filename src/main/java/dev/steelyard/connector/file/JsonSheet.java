@@ -2,6 +2,7 @@ package dev.steelyard.connector.file;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -19,10 +20,11 @@ import dev.steelyard.site.FileFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -68,14 +70,21 @@ record JsonSheet(DataFile file) implements Sheet {
                 CacheBuilder.newBuilder().maximumSize(10_000).build(CacheLoader.from(key -> Headings.find(names, key)));
         parse(Long.MAX_VALUE, object -> {
             List<@Nullable String> cells = new ArrayList<>(Collections.nCopies(names.size(), null));
-            BitSet filled = new BitSet();
+            Map<Integer, String> fillers = new HashMap<>();
             String fault = object.fault();
             for (Member member : object.members()) {
                 for (int position : positions.getUnchecked(member.key())) {
-                    fault = fault == null && filled.get(position) ? "has two keys for " + names.get(position) : fault;
-                    filled.set(position);
-                    cells.set(
-                            position, cell(member, columns.get(position).type().kind()));
+                    String name = names.get(position);
+                    String rival = fillers.get(position);
+                    // A key that is spelled as the column is wins over one that is only like it.
+                    if (rival == null || (member.key().equals(name) && !rival.equals(name))) {
+                        fillers.put(position, member.key());
+                        cells.set(
+                                position,
+                                cell(member, columns.get(position).type().kind()));
+                    } else if (fault == null && !rival.equals(name) && !rival.equals(member.key())) {
+                        fault = "has two keys for " + name;
+                    }
                 }
             }
             rows.accept(new Entry(object.line(), cells, fault));
@@ -87,11 +96,9 @@ record JsonSheet(DataFile file) implements Sheet {
         List<String> keys = names();
         List<Kind> kinds = columns.stream().map(column -> column.type().kind()).toList();
         List<String> names = Sheet.namesOf(columns);
-        boolean oneKeyEach = names.stream()
-                .allMatch(name -> keys.stream()
-                                .filter(key -> Headings.find(names, key).contains(names.indexOf(name)))
-                                .count()
-                        == 1);
+        List<Integer> filled =
+                keys.stream().flatMap(key -> Headings.find(names, key).stream()).toList();
+        boolean oneKeyEach = filled.size() == names.size() && Set.copyOf(filled).size() == names.size();
         FileFormat format = file.format();
         if (!oneKeyEach
                 || kinds.contains(Kind.NUMERIC)
@@ -104,24 +111,28 @@ record JsonSheet(DataFile file) implements Sheet {
         List<String> cells = new ArrayList<>();
         List<String> doubts = new ArrayList<>(List.of("not starts_with(json, '{')", "contains(json, '\\u0000')"));
         for (int position : Headings.positions(file, keys, names)) {
-            shape.put(keys.get(position), "JSON");
-            String value = "cast(struct_extract_at(cells, " + (cells.size() + 1) + ") as varchar)";
+            shape.put(keys.get(position), "VARCHAR");
+            String cell = "struct_extract_at(cells, " + (cells.size() + 1) + ")";
             if (kinds.get(cells.size()) == Kind.TEXT) {
-                doubts.add("not starts_with(" + value + ", '\"')");
-                cells.add("json_extract_string(" + value + ", '$')");
-            } else {
-                cells.add("trim(" + value + ", '\"')");
+                // The engine respells a number or a nested value.
+                String pointer =
+                        JsonPointer.empty().appendProperty(keys.get(position)).toString();
+                doubts.add("case when regexp_matches(" + cell + ", '^[-0-9{[]') then json_type(json, "
+                        + engine.string(pointer).text() + ") <> 'VARCHAR' end");
             }
+            cells.add(cell);
         }
+        // A cell may be NULL because its key is spelled in another way there.
         String known = keys.stream().map(key -> engine.string(key).text()).collect(Collectors.joining(", ", "[", "]"));
-        doubts.add("len(list_intersect(keys, " + known + ")) < len(keys)");
+        doubts.add("case when " + String.join(" is null or ", cells) + " is null then not list_has_all(" + known
+                + ", json_keys(json)) end");
         if (kinds.contains(Kind.DECIMAL)) {
             // The engine takes a fraction for a double, which keeps 15 digits.
             doubts.add("regexp_matches(json, '[0-9.]{17}')");
         }
-        String from = "(select json, json_keys(json) as keys, json_transform(json, "
+        String from = "(select json, json_transform(json, "
                 + engine.string(shape.toString()).text() + ") as cells from read_ndjson_objects("
-                + Sheet.source(file, engine) + ") offset 0)";
+                + Sheet.source(file, engine) + "))";
         return Optional.of(new Scan(from, cells, Set.of(), "true", String.join(" or ", doubts)));
     }
 
@@ -142,11 +153,11 @@ record JsonSheet(DataFile file) implements Sheet {
         }
     }
 
-    /** JSON's own numbers have a point whatever the file's decimal mark is, and 1.234 is never a thousand. */
+    /** JSON has one type of number, so 12.0 is an integer. */
     private static @Nullable String cell(Member member, Kind kind) {
         String text = member.text();
-        return text != null && member.token() == JsonToken.VALUE_NUMBER_FLOAT && kind.isNumber() && !kind.isInteger()
-                ? NumberText.unmistakable(text)
+        return text != null && member.token() == JsonToken.VALUE_NUMBER_FLOAT && kind.isInteger()
+                ? text.replaceFirst("[.]0+$", "")
                 : text;
     }
 

@@ -1,7 +1,5 @@
 package dev.steelyard.connector.file;
 
-import java.util.function.Supplier;
-
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -25,7 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.commons.io.FileUtils;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The files of this machine. Closing it deletes the drafts that were not published. */
@@ -121,11 +119,7 @@ public final class LocalFiles implements FileStore, AutoCloseable {
 
     @Override
     public Path draftOf(DataFile target, String tag, boolean toPublish) {
-        return Drafts.beside(
-                toPublish
-                        ? target.bytes()
-                        : FileUtils.getTempDirectory().toPath().toAbsolutePath().resolve("draft"),
-                tag);
+        return toPublish ? Drafts.beside(target.bytes(), tag) : running(target, () -> drafts.aside(tag));
     }
 
     @Override
@@ -139,7 +133,10 @@ public final class LocalFiles implements FileStore, AutoCloseable {
             Moved moved = file.format().syntax() == FileFormat.Syntax.PARQUET
                     ? new ParquetDraft(file, draft.columns(), engine).write(earlier, from, query, progress)
                     : writeLines(
-                            file, earlier, draft.columns(), sink -> inOrder(from, () -> from.read(query, draft.columns(), sink, progress)));
+                            file,
+                            earlier,
+                            draft.columns(),
+                            sink -> inOrder(from, () -> from.read(query, draft.columns(), sink, progress)));
             drafts.finish(draft.path());
             return moved;
         });
@@ -179,7 +176,10 @@ public final class LocalFiles implements FileStore, AutoCloseable {
     private Optional<Moved> loadPlain(Sheet sheet, List<Field> columns, TableName rows) {
         try {
             return PlainLoad.query(sheet, columns, engine.dialect())
-                    .map(query -> new Moved(EngineTables.keepingOrder(engine, () -> engine.execute("insert into " + rows + "\n" + query)), 0));
+                    .map(query -> new Moved(
+                            EngineTables.keepingOrder(
+                                    engine, () -> engine.execute("insert into " + rows + "\n" + query)),
+                            0));
         } catch (SiteException notPlain) {
             return Optional.empty();
         }
@@ -197,10 +197,10 @@ public final class LocalFiles implements FileStore, AutoCloseable {
     }
 
     private Moved inOrder(Site from, Supplier<Moved> read) {
-return from.equals(engine) ? EngineTables.keepingOrder(engine, read) : read.get();
-}
+        return from.equals(engine) ? EngineTables.keepingOrder(engine, read) : read.get();
+    }
 
-private static Moved writeLines(
+    private static Moved writeLines(
             DataFile file, @Nullable DataFile earlier, List<Field> columns, Function<RowSink, Moved> rows)
             throws IOException {
         LineFormat format = LineFormat.of(file, columns, earlier);

@@ -15,6 +15,9 @@ final class NumberText {
 
     /** The value of a text under a decimal mark, or null if it has none of that kind. */
     static @Nullable BigDecimal under(char mark, String text, Kind kind) {
+        if (isPlain(text, kind.isInteger() ? -1 : text.indexOf(mark))) {
+            return new BigDecimal(text.replace(mark, '.'));
+        }
         Matcher number = (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(text);
         if (!number.matches() || (kind.isInteger() && (text.indexOf(mark) >= 0 || number.group("power") != null))) {
             return null;
@@ -25,11 +28,15 @@ final class NumberText {
                 .replace('\u2212', '-'));
     }
 
-    /** A number that is known to have a point, spelled so that the point cannot be a thousands mark. */
-    static String unmistakable(String text) {
-        return text.length() > 4 && text.charAt(text.length() - 4) == '.' && under(',', text, Kind.DECIMAL) != null
-                ? text + "e0"
-                : text;
+    /** Whether a text is only digits, with a mark at a position and perhaps a minus. Most are, and need no pattern. */
+    private static boolean isPlain(String text, int mark) {
+        int start = text.startsWith("-") ? 1 : 0;
+        for (int index = start; index < text.length(); index++) {
+            if (index != mark && (text.charAt(index) < '0' || text.charAt(index) > '9')) {
+                return false;
+            }
+        }
+        return text.length() > start + (mark < 0 ? 0 : 1);
     }
 
     private static Pattern form(char mark, char thousands) {

@@ -1,7 +1,5 @@
 package dev.steelyard.connector.file;
 
-import dev.steelyard.site.FileStore;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.catalog.DataType;
@@ -11,6 +9,7 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.site.DataFile;
 import dev.steelyard.site.FileProblem;
+import dev.steelyard.site.FileStore;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Progress;
@@ -26,8 +25,9 @@ record ParquetDraft(DataFile file, List<Field> columns, Site engine) {
     private static final TableName ROWS = new TableName(null, "steelyard_parquet");
 
     Moved write(@Nullable DataFile earlier, Site from, String query, Progress progress) {
-        List<Field> stored = EngineTables.numbered(columns.stream().map(Field::type).toList());
-return EngineTables.keepingOrder(engine, () -> {
+        List<Field> stored =
+                EngineTables.numbered(columns.stream().map(Field::type).toList());
+        return EngineTables.keepingOrder(engine, () -> {
             EngineTables.create(engine, ROWS, stored);
             Moved moved = from.equals(engine)
                     ? new Moved(engine.execute("insert into " + ROWS + "\n" + query), 0)
@@ -65,7 +65,9 @@ return EngineTables.keepingOrder(engine, () -> {
         return select(
                 IntStream.range(0, columns.size())
                         .mapToObj(index -> cast(
-                                "c" + index, type(index), columns.get(index).name()))
+                                FileStore.storedName(index),
+                                type(index),
+                                columns.get(index).name()))
                         .toList(),
                 ROWS.name());
     }
@@ -97,7 +99,8 @@ return EngineTables.keepingOrder(engine, () -> {
             return type;
         }
         String column = FileStore.storedName(index);
-String parts = "select coalesce(max(length(split_part(ltrim(" + column + ", '-'), '.', 1))), 1), coalesce(max(length(split_part(" + column + ", '.', 2))), 0) from " + ROWS;
+        String parts = "select coalesce(max(length(split_part(ltrim(" + column
+                + ", '-'), '.', 1))), 1), coalesce(max(length(split_part(" + column + ", '.', 2))), 0) from " + ROWS;
         List<@Nullable Object> digits = ObjectRows.fetch(
                         engine, parts, Collections.nCopies(2, new Field("digits", DataType.BIGINT)))
                 .get(0);

@@ -96,7 +96,7 @@ final class ParquetSheet implements Sheet {
         List<Integer> positions = Headings.positions(file, names, Sheet.namesOf(columns));
         String cells = IntStream.range(0, columns.size())
                 .mapToObj(index ->
-                        text(positions.get(index), columns.get(index).type().kind(), true))
+                        text(positions.get(index), columns.get(index).type().kind()))
                 .collect(Collectors.joining(", "));
         long count = (long) estimatedRows();
         for (long start = 0; start < count; start += PAGE) {
@@ -125,7 +125,7 @@ final class ParquetSheet implements Sheet {
                     || (stored.kind().isExact() && wanted.kind().isExact())) {
                 typed.add(index);
             }
-            cells.add(typed.contains(index) ? value(position) : text(position, wanted.kind(), false));
+            cells.add(typed.contains(index) ? value(position) : text(position, wanted.kind()));
         }
         return Optional.of(new Scan(reader(), cells, typed, "true", "false"));
     }
@@ -136,7 +136,7 @@ final class ParquetSheet implements Sheet {
     }
 
     /** A stored value as the text of what the language's cast to the wanted kind would give. */
-    private String text(int position, Kind wanted, boolean unmistakable) {
+    private String text(int position, Kind wanted) {
         Kind stored = type(position).kind();
         String value = value(position);
         String plain = "cast(" + value + " as varchar)";
@@ -151,9 +151,7 @@ final class ParquetSheet implements Sheet {
             return "cast(cast(cast(" + value + " as timestamp) as "
                     + engine.dialect().typeName(DataType.of(wanted)) + ") as varchar)";
         }
-        return unmistakable && stored.isNumber() && wanted.isNumber()
-                ? "regexp_replace(" + plain + ", '[.][0-9]{3}$', '\\0e0')"
-                : plain;
+        return plain;
     }
 
     private boolean isNested(int position) {

@@ -41,9 +41,10 @@ final class PlainLoad {
                                 ? cell
                                 : load.value(cell, columns.get(index).type()));
             }
-            return "select " + String.join(",\n  ", values) + "\nfrom (select " + String.join(", ", cells) + "\nfrom "
-                    + scan.from() + "\nwhere case when " + scan.doubt() + " then " + GIVE_UP + " else " + scan.isRow()
-                    + " end)";
+            // As a filter, the doubt would be pushed down, and work each cell out again.
+            values.set(0, "case when doubt then " + GIVE_UP + " else " + values.get(0) + " end");
+            return "select " + String.join(",\n  ", values) + "\nfrom (select " + String.join(", ", cells) + ", "
+                    + scan.doubt() + " as doubt\nfrom " + scan.from() + "\nwhere " + scan.isRow() + ")";
         });
     }
 

@@ -23,6 +23,7 @@ final class TimeText {
             "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,6})0*)?)?(?:\\h?(?<half>[ap])m)?";
     private static final String AFTER_DAY =
             "(?:(?:T|,?\\h+)" + CLOCK + "\\h?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?)?";
+    private static final String ISO = "0000-00-00 00:00:00";
     private static final Pattern TIME = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
     private static final Pattern TIME_AFTER_DAY = Pattern.compile(AFTER_DAY, Pattern.CASE_INSENSITIVE);
     private static final Pattern YEAR_LAST =
@@ -56,6 +57,14 @@ final class TimeText {
      */
     static @Nullable Moment moment(String text, Supplier<Set<Order>> shown) {
         try {
+            if (isIso(text)) {
+                return new Moment(
+                        LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10)),
+                        text.length() == 10
+                                ? null
+                                : LocalTime.of(digits(text, 11, 13), digits(text, 14, 16), digits(text, 17, 19)),
+                        null);
+            }
             for (Pattern form : PLAIN) {
                 Matcher found = form.matcher(text);
                 if (found.matches()) {
@@ -116,6 +125,25 @@ final class TimeText {
         }
         throw new BadCell("is ambiguous, as the day or the month may come first; set date_format: "
                 + "DD/MM/YYYY or MM/DD/YYYY".replace("/", date.group("mark")));
+    }
+
+    /** The commonest spelling, which is read many times faster without a pattern. */
+    private static boolean isIso(String text) {
+        if (text.length() != 10 && text.length() != ISO.length()) {
+            return false;
+        }
+        for (int index = 0; index < text.length(); index++) {
+            char letter = text.charAt(index);
+            char shape = letter >= '0' && letter <= '9' ? '0' : letter == 'T' ? ' ' : letter;
+            if (shape != ISO.charAt(index)) {
+                return false;
+            }
+        }
+        return !text.startsWith("0000");
+    }
+
+    private static int digits(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
     }
 
     private static LocalDate date(Matcher found, int month, int day) {

@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** The narrowest type that loses nothing of the texts that a column has shown: 007 and 1e5 are text. */
 final class TypeGuess {
     /** Marks between thousands count only before a fraction, or 192.168.100.200 would be a number. */
-    private static final Pattern NUMBER =
-            Pattern.compile("-?(0|[1-9]\\d*+)([.,]\\d++)?|-?[1-9]\\d{0,2}(?:(?<group>[.,'\\h])\\d{3})+(?!\\k<group>)[.,]\\d++");
+    private static final Pattern NUMBER = Pattern.compile(
+            "[-\u2212]?(0|[1-9]\\d*+)([.,]\\d++)?|[-\u2212]?[1-9]\\d{0,2}(?:(?<group>[.,'\\h])\\d{3})+(?!\\k<group>)[.,]\\d++");
 
-    private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d[.,]\\d++[eE][+-]?\\d{1,3}");
+    private static final Pattern INTEGER = Pattern.compile("0|[-\u2212]?[1-9]\\d{0,17}");
     private static final int USUAL_DIGITS = 18;
 
     private Kind kind = Kind.NULL;
@@ -37,6 +38,9 @@ final class TypeGuess {
         } else if (INTEGER.matcher(text).matches()) {
             whole = Math.max(whole, text.length());
             widen(Kind.BIGINT);
+        } else if (SCIENTIFIC.matcher(text).matches()
+                && text.indexOf(Objects.requireNonNullElse(format.decimalMark(), '.')) > 0) {
+            widen(Kind.DOUBLE);
         } else if (NUMBER.matcher(text).matches()) {
             seeFraction(text, format.decimalMark(), commaMayBeMark);
         } else {

@@ -1,6 +1,5 @@
 package dev.steelyard.connector.file;
 
-import java.time.temporal.TemporalAccessor;
 import dev.steelyard.site.DataFile;
 import dev.steelyard.site.FileFormat;
 import java.math.BigDecimal;
@@ -8,8 +7,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -50,12 +49,17 @@ final class ValueText {
         return value instanceof byte[] bytes ? "\\x" + HexFormat.of().formatHex(bytes) : value.toString();
     }
 
+    /** A mask has no place for a sign or a fifth digit. */
+    private static boolean hasUsualYear(LocalDate date) {
+        return date.getYear() >= 1 && date.getYear() <= 9999;
+    }
+
     private String day(LocalDate date) {
-        return mask == null ? date.toString() : mask.write(date);
+        return mask == null || !hasUsualYear(date) ? date.toString() : mask.write(date);
     }
 
     private String moment(TemporalAccessor moment, LocalDateTime local, String zone) {
-        return mask != null && mask.hasTime()
+        return mask != null && mask.hasTime() && hasUsualYear(local.toLocalDate())
                 ? mask.write(moment)
                 : day(local.toLocalDate()) + beforeTime + of(local.toLocalTime()) + zone;
     }
