@@ -1,6 +1,5 @@
 package dev.steelyard.algebra;
 
-import com.google.common.collect.Iterables;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.flow.Step;
@@ -31,7 +30,7 @@ public record FileIntake(
         return files.size() == 1
                 ? files.get(0).name()
                 : files.size() + " files, from " + files.get(0).name() + " to "
-                        + Iterables.getLast(files).name();
+                        + files.get(files.size() - 1).name();
     }
 
     @Override
