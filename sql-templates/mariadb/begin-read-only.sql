@@ -1,2 +1,2 @@
-set transaction isolation level repeatable read;
+set session transaction isolation level repeatable read;
 start transaction read only, with consistent snapshot;

@@ -1,3 +1,3 @@
 -- Only at this level does INSERT ... SELECT leave the rows that it reads unlocked.
-set transaction isolation level read committed;
+set session transaction isolation level read committed;
 start transaction;

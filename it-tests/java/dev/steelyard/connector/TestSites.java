@@ -9,6 +9,7 @@ import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.duckdb.Engine;
 import dev.steelyard.connector.h2.H2Connector;
+import dev.steelyard.connector.mariadb.MariaDbConnector;
 import dev.steelyard.connector.postgresql.PostgresConnector;
 import dev.steelyard.dialect.Dialects;
 import dev.steelyard.it.PostgresServer;
@@ -61,7 +62,7 @@ final class TestSites implements AfterEachCallback {
     }
 
     Site open(Address address) {
-        Connector connector = Stream.of(new PostgresConnector(), new H2Connector())
+        Connector connector = Stream.of(new PostgresConnector(), new H2Connector(), new MariaDbConnector())
                 .filter(candidate -> candidate.accepts(address.url()))
                 .findFirst()
                 .orElseThrow();

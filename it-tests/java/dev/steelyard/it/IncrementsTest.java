@@ -26,7 +26,7 @@ class IncrementsTest {
             """;
 
     @ParameterizedTest
-    @EnumSource(names = {"SPLIT", "H2_SAME"})
+    @EnumSource(names = {"SPLIT", "H2_SAME", "MARIADB_SAME"})
     void stateShowsSetsAndResetsTheMark(Layout layout) {
         try (Workspace workspace = loadable(layout)) {
             assertThat(workspace.command("state").exits(0).out()).contains("events", "none", "No run has committed");
@@ -51,7 +51,7 @@ class IncrementsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SPLIT"})
+    @EnumSource(names = {"SAME", "H2_SPLIT", "MARIADB_SAME"})
     void onlyACommittedRunMovesTheMark(Layout layout) {
         try (Workspace workspace = loadable(layout)) {
             run(workspace);
@@ -126,7 +126,7 @@ class IncrementsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SAME"})
+    @EnumSource(names = {"SAME", "H2_SAME", "MARIADB_SAME"})
     void aMarkThatMovesAfterPlanningStopsTheRun(Layout layout) {
         try (Workspace workspace = loadable(layout)) {
             run(workspace);
@@ -161,7 +161,7 @@ class IncrementsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SAME"})
+    @EnumSource(names = {"SAME", "H2_SAME", "MARIADB_SAME"})
     void oneScriptServesEveryDay(Layout layout) {
         try (Workspace workspace = loadable(layout)) {
             workspace.flow("params: {top: {type: int, connection: dw, query: select max(id) from t}}\n"

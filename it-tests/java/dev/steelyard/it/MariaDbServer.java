@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 
 /**
  * A throwaway MariaDB server on a loopback port, which lasts as long as the JVM. The user root needs no password. As in
- * Debian's own set-up, the default collation ignores case and trailing spaces; the zone is not UTC.
+ * Debian's own set-up, the default collation ignores case and trailing spaces; the zone is not UTC. If MYSQL_BIN
+ * names the folder of mysqld, MySQL stands in for it.
  */
 public final class MariaDbServer {
+    private static final String MYSQL_BIN = Strings.nullToEmpty(System.getenv("MYSQL_BIN"));
     private static final Supplier<MariaDbServer> SHARED = Suppliers.memoize(MariaDbServer::start);
 
     private final Path folder = Files.createTempDirectory("steelyard-mariadb-");
@@ -35,25 +37,28 @@ public final class MariaDbServer {
     private final Process process;
 
     private MariaDbServer() throws IOException {
-        Process install = launch(
-                "mariadb-install-db",
-                "--auth-root-authentication-method=normal",
-                "--skip-test-db",
-                "--skip-name-resolve");
+        Process install = MYSQL_BIN.isEmpty()
+                ? launch(
+                        "mariadb-install-db",
+                        "--auth-root-authentication-method=normal",
+                        "--skip-test-db",
+                        "--skip-name-resolve")
+                : launch("mysqld", "--initialize-insecure");
         if (install.onExit().join().exitValue() != 0) {
             throw new IOException(Files.readString(log));
         }
         process = launch(
-                "mariadbd",
+                MYSQL_BIN.isEmpty() ? "mariadbd" : "mysqld",
                 "--bind-address=127.0.0.1",
                 "--port=" + port,
                 "--socket=" + folder.resolve("socket"),
                 "--tmpdir=" + folder,
-                "--skip-name-resolve",
+                "--skip-log-bin",
+                "--loose-mysqlx=off",
                 "--character-set-server=utf8mb4",
                 "--default-time-zone=+05:30",
                 "--innodb-flush-log-at-trx-commit=0",
-                "--debug-no-sync");
+                "--loose-debug-no-sync");
         Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     }
 
@@ -91,6 +96,7 @@ public final class MariaDbServer {
     static Path program(String name) {
         String folders = String.join(
                 File.pathSeparator,
+                MYSQL_BIN,
                 Strings.nullToEmpty(System.getenv("MARIADB_BIN")),
                 Strings.nullToEmpty(System.getenv("PATH")),
                 "/usr/sbin");
@@ -132,7 +138,7 @@ public final class MariaDbServer {
                                 program(name).toString(),
                                 "--no-defaults",
                                 "--datadir=" + folder.resolve("data"),
-                                "--innodb-log-file-size=32M",
+                                "--loose-innodb-log-file-size=32M",
                                 "--innodb-file-per-table=0"),
                         Stream.of("--user=root")
                                 .filter(option ->

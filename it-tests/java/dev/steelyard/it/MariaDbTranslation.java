@@ -26,7 +26,7 @@ record MariaDbTranslation(UnaryOperator<String> primaryKey) {
         String sql = table.matches() ? table.group(1) + definitions(table.group(2), table.group(3)) : statement;
         return sql.replaceAll(
                         "generate_series\\((\\d+), ?(\\d+)\\) (?:as )?(?:\\w+ ?\\()?(\\w+)(?:(?<=\\(\\w)\\))?",
-                        "(select cast(seq as signed) as $3 from seq_$1_to_$2) series_$3")
+                        "(select cast(place as signed) + $1 - 1 as $3 from json_table(concat('[0', repeat(',0', $2 - $1), ']'), '\\$[*]' columns (place for ordinality)) j) series_$3")
                 .replaceAll("([\\w.]+)::(text|date)\\b", "cast($1 as $2)")
                 .replaceAll(" as (text|varchar)\\)", " as char)")
                 .replaceAll("string_agg\\((.*?), ('[^']*')( order by [^)]*)\\)", "group_concat($1$3 separator $2)")

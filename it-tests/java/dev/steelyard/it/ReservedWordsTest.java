@@ -28,6 +28,30 @@ class ReservedWordsTest {
         }
     }
 
+    /** The server lists its keywords, but does not say which are reserved. */
+    @Test
+    void mariadb() {
+        try (Workspace workspace = new Workspace(Layout.MARIADB_SAME)) {
+            assertListed(
+                    "mariadb",
+                    workspace
+                            .src()
+                            .rows("select word from information_schema.keywords")
+                            .lines()
+                            .filter(word -> {
+                                try {
+                                    workspace
+                                            .src()
+                                            .sql("with %1$s as (select 1 as %1$s) select %1$s from %1$s %1$s"
+                                                    .formatted(word));
+                                    return false;
+                                } catch (IllegalStateException refused) {
+                                    return true;
+                                }
+                            }));
+        }
+    }
+
     @Test
     void h2() {
         assertListed(

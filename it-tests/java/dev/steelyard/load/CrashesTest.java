@@ -66,17 +66,21 @@ class CrashesTest {
             create table jan partition of sale for values from ('2024-01-01') to ('2024-02-01');
             create table feb partition of sale for values from ('2024-02-01') to ('2024-03-01')""";
     private static final String SALES = "; insert into sale values (7, 7, '2024-01-01'), (8, 8, '2024-02-02')";
-    private static final String ROWS =
-            "table item order by 1; table stock order by 1; table sale order by 1; table latest order by 1;";
+    private static final String ROWS = "select * from item order by 1; select * from stock order by 1;"
+            + " select * from sale order by 1; select * from latest order by 1;";
     private static final String STAGES =
             "select count(*) from information_schema.tables where table_name regexp '^STEELYARD_(?!STATE)'";
     private static final String PASS_GATE = "select passed from gate for update";
 
     private static Workspace warehouse(Layout layout) {
-        boolean h2 = layout.target() == Product.H2;
-        String sale = h2 ? "replace_by: [sold_on]" : "partition_every: month, drop_partitions_below: date '2024-02-01'";
+        boolean plain = layout.target() != Product.POSTGRESQL;
+        String sale =
+                plain ? "replace_by: [sold_on]" : "partition_every: month, drop_partitions_below: date '2024-02-01'";
         Workspace workspace = new Workspace(layout).flow(FLOW.formatted(sale, PASS_GATE));
-        workspace.dw().sql(TABLES + (h2 ? "" : PARTITIONS) + SALES);
+        String tables = layout.target() == Product.MARIADB
+                ? TABLES.replace(";\ncomment on index by_qty is", " comment")
+                : TABLES;
+        workspace.dw().sql(tables + (plain ? "" : PARTITIONS) + SALES);
         return workspace;
     }
 
@@ -86,7 +90,7 @@ class CrashesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SAME"})
+    @EnumSource(names = {"SAME", "H2_SAME", "MARIADB_SAME"})
     void aFailureAtAnyStatementLeavesAllOldOrAllNew(Layout layout) {
         String loaded;
         try (Workspace workspace = warehouse(layout)) {
@@ -122,9 +126,34 @@ class CrashesTest {
     private static Plan failingAt(Plan plan, int index) {
         List<Task> tasks = new ArrayList<>(plan.tasks());
         Task task = tasks.get(index);
-        tasks.set(index, new Task.Statement(task.phase(), task.site(), task.purpose(), "select 1 / 0", null));
+        tasks.set(
+                index,
+                new Task.Statement(
+                        task.phase(), task.site(), task.purpose(), "update gate set passed = 1 / passed", null));
         return new Plan(
                 plan.kind(), plan.steps(), tasks, plan.targets(), plan.changes(), plan.offenders(), plan.inexact());
+    }
+
+    @Test
+    void theNextRunRepairsWhatAKilledRunLiftedInMariaDb() throws IOException, SQLException, InterruptedException {
+        Layout layout = Layout.MARIADB_SAME;
+        try (Workspace workspace = warehouse(layout)) {
+            String before = state(workspace, layout);
+            String rows = workspace.dw().rows(ROWS);
+            try (Connection gate = holding(workspace, PASS_GATE)) {
+                killWhen(workspace, () -> waiting(workspace, layout) == 1);
+                gate.rollback();
+            }
+            await(() -> workspace
+                    .dw()
+                    .rows("select count(*) from information_schema.processlist where db = database()")
+                    .equals("1\n"));
+
+            assertThat(state(workspace, layout)).startsWith(rows).doesNotContain("by_qty", "steelyard");
+            workspace.flow("steps: [read: {connection: src, table: gate}, write: {connection: dw, table: gate}]");
+            workspace.command("run").exits(0);
+            assertThat(state(workspace, layout)).isEqualTo(before).contains("by_qty|qty|for reports");
+        }
     }
 
     @Test
@@ -193,7 +222,7 @@ class CrashesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SAME"})
+    @EnumSource(names = {"SAME", "H2_SAME", "MARIADB_SAME"})
     void twoRunsAtOnceTakeTurns(Layout layout) throws SQLException, InterruptedException {
         try (Workspace workspace = warehouse(layout)) {
             workspace.command("run").exits(0);
@@ -242,17 +271,25 @@ class CrashesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SAME"})
+    @EnumSource(names = {"SAME", "H2_SAME", "MARIADB_SAME"})
     void aLockThatCannotBeHadAsksForAnotherTry(Layout layout) throws SQLException {
         try (Workspace workspace = warehouse(layout)) {
             workspace.command("run").exits(0);
             String before = state(workspace, layout);
             workspace.write("connections.yaml", """
-                    src: {url: '%s', user: %s, init_sql: set lock_timeout = 100}
-                    dw: {url: '%1$s', user: %2$s, init_sql: set lock_timeout = 100}
+                    src: {url: '%s', user: %s, init_sql: set %s}
+                    dw: {url: '%1$s', user: %2$s, init_sql: set %3$s}
                     """.formatted(
-                            workspace.dw().url(), workspace.dw().user()));
-            String lock = layout == Layout.SAME ? "lock table item" : "update steelyard_state_turns set turn = 0";
+                            workspace.dw().url(),
+                            workspace.dw().user(),
+                            layout == Layout.MARIADB_SAME ? "innodb_lock_wait_timeout = 1" : "lock_timeout = 100"));
+            String lock =
+                    switch (layout.target()) {
+                        case POSTGRESQL -> "lock table item";
+                        case H2 -> "update steelyard_state_turns set turn = 0";
+                        case MARIADB ->
+                            "do get_lock(concat('steelyard ', left(sha2(concat(database(), '.item'), 256), 32)), 0)";
+                    };
             try (Connection other = holding(workspace, lock)) {
                 workspace.command("run").exits(75);
                 other.rollback();
@@ -271,9 +308,16 @@ class CrashesTest {
     }
 
     private static int waiting(Workspace workspace, Layout layout) {
-        String query = layout == Layout.SAME
-                ? "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
-                : "select count(*) from information_schema.sessions where blocker_id is not null";
+        String query =
+                switch (layout.target()) {
+                    case POSTGRESQL ->
+                        "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+                    case H2 -> "select count(*) from information_schema.sessions where blocker_id is not null";
+                    case MARIADB ->
+                        "select count(*) from information_schema.processlist where db = database()"
+                                + " and (state in ('User lock', 'Waiting for table metadata lock') or info = '"
+                                + PASS_GATE + "')";
+                };
         return Integer.parseInt(workspace.dw().rows(query).strip());
     }
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("load")
 class FailedLoadTest {
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "SPLIT", "H2_SAME"})
+    @EnumSource(names = {"SAME", "SPLIT", "H2_SAME", "MARIADB_SAME", "POSTGRESQL_TO_MARIADB"})
     void keptRowsAreFoundByThePrintedQuery(Layout layout) {
         try (Workspace workspace = new Workspace(layout)) {
             workspace.src().sql("create table t(id int, qty int); insert into t values (1, 5), (4711, -1), (4712, -2)");

@@ -26,9 +26,20 @@ final class Snapshots {
             select check_clause from information_schema.check_constraints order by 1
             """;
 
+    private static final String MARIADB = """
+            select table_name, index_name, column_name, index_comment from information_schema.statistics
+            where table_schema = database() and table_name not like 'steelyard_state%' order by 1, 2, seq_in_index;
+            select table_name, constraint_name from information_schema.table_constraints
+            where table_schema = database() and table_name not like 'steelyard_state%' order by 1, 2
+            """;
+
     private Snapshots() {}
 
     static String definitions(Product product) {
-        return product == Product.H2 ? H2 : POSTGRESQL;
+        return switch (product) {
+            case POSTGRESQL -> POSTGRESQL;
+            case H2 -> H2;
+            case MARIADB -> MARIADB;
+        };
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.it.Layout;
+import dev.steelyard.it.Product;
 import dev.steelyard.it.Workspace;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -131,16 +132,20 @@ class WriteModesTest {
         "H2_SAME, true, 3",
         "H2_SAME, false, 4",
         "H2_TO_POSTGRESQL, false, 5",
-        "POSTGRESQL_TO_H2, true, 6"
+        "POSTGRESQL_TO_H2, true, 6",
+        "MARIADB_SAME, false, 7",
+        "POSTGRESQL_TO_MARIADB, true, 8"
     })
     void everyModeAgreesWithTheModel(Layout layout, boolean primaryKey, long seed) {
         Random random = new Random(seed);
         Model model = new Model(primaryKey);
+        // The model's primary key tells 'x' from 'X'. With no key, the write must do so whatever the collation.
+        String exact = primaryKey && layout.target() == Product.MARIADB ? " collate utf8mb4_bin" : "";
         try (Workspace workspace = new Workspace(layout)) {
             workspace.src().sql("create table batch(n int, a int, b varchar(5), v int, change varchar(6))");
             workspace
                     .dw()
-                    .sql("create table t(a int, b varchar(5), v int check (v >= 0)"
+                    .sql("create table t(a int, b varchar(5)" + exact + ", v int check (v >= 0)"
                             + (primaryKey ? ", primary key (a, b));" : ");") + "create table bad(n int)");
             List<Mode> modes = new ArrayList<>(Collections.nCopies(3, List.of(Mode.values())).stream()
                     .flatMap(List::stream)

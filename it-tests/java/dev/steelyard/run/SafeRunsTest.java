@@ -106,7 +106,7 @@ class SafeRunsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SAME", "H2_SPLIT"})
+    @EnumSource(names = {"SAME", "H2_SPLIT", "MARIADB_SAME"})
     void compareCatchesAWrongDialectEntryAndChangesNothing(Layout layout) {
         try (Workspace workspace = filled(layout)) {
             workspace.flow(FLOW + "  - write: {connection: dw, table: fresh, create: true}");

@@ -28,6 +28,8 @@ public enum Capability {
     JAVA_FUNCTIONS,
     /** Under a snapshot, locks the rows that INSERT ... SELECT reads against other writers. */
     LOCKS_COPIED_ROWS,
+    /** Checks foreign keys row by row, but lets a transaction turn that off for a while. */
+    PAUSE_FOREIGN_KEYS,
     /** Folds names without quotes in the same way under every setting, so that plain ones need none. */
     BARE_NAMES,
     /** Stores any value in any column, whatever type it was declared with, and has no types for decimals or times. */

@@ -37,11 +37,16 @@ public final class Dialect {
     private final Functions functions;
     private final Function<String, Template> templates;
     private final Set<String> reserved;
+    private final Function<String, Dialect> siblings;
     private final Syntax syntax;
     private final List<Hazard> present;
     private final Supplier<DSLContext> jooq;
 
-    Dialect(String name, List<DialectFile> files, Function<String, Template> templates) {
+    Dialect(
+            String name,
+            List<DialectFile> files,
+            Function<String, Template> templates,
+            Function<String, Dialect> siblings) {
         Map<String, String> entries = new HashMap<>();
         files.forEach(file -> file.entries().forEach(entries::putIfAbsent));
         this.name = name;
@@ -49,6 +54,7 @@ public final class Dialect {
         this.merged = new DialectFile(files.get(0).origin(), entries);
         this.functions = new Functions(files, this::typeName);
         this.templates = templates;
+        this.siblings = siblings;
         this.reserved = words(required("identifier.reserved"));
         this.syntax = new Syntax(merged.section("syntax."));
         this.present = List.of();
@@ -63,6 +69,7 @@ public final class Dialect {
         this.functions = whole.functions;
         this.templates = whole.templates;
         this.reserved = whole.reserved;
+        this.siblings = whole.siblings;
         this.syntax = whole.syntax;
         this.present = present;
         this.jooq = whole.jooq;
@@ -81,6 +88,11 @@ public final class Dialect {
         return entry(capability.key()).map(Boolean::parseBoolean).orElse(capability.isAssumed());
     }
 
+    /** Another dialect from the same folders, for a connector that learns from the server which it needs. */
+    public Dialect sibling(String other) {
+        return siblings.apply(other);
+    }
+
     public Syntax syntax() {
         return syntax;
     }
@@ -94,7 +106,7 @@ public final class Dialect {
     public Dialect over(Map<String, String> entries) {
         List<DialectFile> layers = new ArrayList<>(files);
         layers.add(DialectFile.of(merged.origin(), entries));
-        return new Dialect(name, layers, templates);
+        return new Dialect(name, layers, templates, siblings);
     }
 
     public double cost(Cost cost) {

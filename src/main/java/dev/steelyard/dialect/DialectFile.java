@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 record DialectFile(String origin, Map<String, String> entries) {
     private static final Pattern KEYS = Pattern.compile(
             "extends|title|jooq|script\\.header|table\\.varchar-budget|identifier\\.(case|max-bytes|reserved)"
-                    + "|(type|literal|native|read|write|create|stage|form)\\.[\\w*-]+|error\\.-?\\d+|probe\\..+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
+                    + "|(type|literal|native|read|write|create|stage|rename|form)\\.[\\w*-]+|error\\.-?\\d+|probe\\..+|function\\..+|hazard\\.[\\w-]+\\.(query|affects|reason)");
 
     static DialectFile parse(String origin, String text) {
         Properties properties = new Properties();
@@ -47,6 +47,13 @@ record DialectFile(String origin, Map<String, String> entries) {
             }
         });
         return section;
+    }
+
+    /** This file with each of some words replaced wherever its values have it. */
+    DialectFile renaming(Map<String, String> words) {
+        Map<String, String> renamed = new TreeMap<>(entries);
+        words.forEach((word, other) -> renamed.replaceAll((key, value) -> value.replace(word, other)));
+        return new DialectFile(origin, renamed);
     }
 
     <T> T parsed(String key, Supplier<T> parse) {

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,7 +102,13 @@ public final class Dialects {
         }
         List<String> folders =
                 Stream.concat(lineage.stream(), Stream.of("default")).toList();
-        return new Dialect(name, files, template -> template(folders, template));
+        Map<String, String> renamed = new HashMap<>();
+        files.forEach(file -> file.section("rename.").forEach(renamed::putIfAbsent));
+        return new Dialect(
+                name,
+                files.stream().map(file -> file.renaming(renamed)).toList(),
+                template -> template(folders, template),
+                this::get);
     }
 
     private List<DialectFile> layers(String name) {

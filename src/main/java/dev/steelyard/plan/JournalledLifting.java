@@ -64,6 +64,7 @@ final class JournalledLifting {
         return target.holes()
                 .table("journal", new TableName(table.schema(), target.dialect.fold(Journal.TABLE)))
                 .table("name", new TableName(table.schema(), definition.name()))
+                .sql("bare_name", target.name(definition.name()))
                 .text("table_name", table.name())
                 .text("definition_name", definition.kind() + " " + definition.name())
                 .sql("definition", definition.spelled())

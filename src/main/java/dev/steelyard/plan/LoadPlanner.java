@@ -69,7 +69,7 @@ final class LoadPlanner {
                 || intent.isKeyed()
                 || load.rejection().isTolerated()
                 || load.matching().latestBy() != null
-                || !load.matching().replaceBy().isEmpty()
+                || (intent.mode() == Write.Mode.REPLACE_PARTITIONS && !Partitions.replaces(load))
                 || (Partitions.replaces(load) && new Arrival(target).checksLengths());
         if (judged) {
             loadJudged(intent);
@@ -133,7 +133,7 @@ final class LoadPlanner {
                     loaded,
                     target.purpose(),
                     target.tally(Task.Counter.INSERTED));
-            Lifting.around(target, lifted, () -> target.slot.add(transfer));
+            Lifting.around(target, lifted, () -> SelfReferences.aroundInsert(target, () -> target.slot.add(transfer)));
             return;
         }
         if (!home.equals(target.site)) {
@@ -166,7 +166,9 @@ final class LoadPlanner {
         }
         Triage triage = new Triage(target, load, given);
         Intent intent = given;
-        if (intent.mode() == Write.Mode.REPLACE_PARTITIONS) {
+        if (Partitions.coversPartitions(load) && !Partitions.replaces(load)) {
+            intent = intent.covering(List.of(partitioning.sharedWithIncoming(triage)));
+        } else if (intent.mode() == Write.Mode.REPLACE_PARTITIONS) {
             List<Column> sharing = Partitions.replaces(load)
                     ? partitioning.rejectStrays(triage)
                     : load.matching().replaceBy();
@@ -209,7 +211,7 @@ final class LoadPlanner {
 
     private void delete(List<String> conditions) {
         Orphans.checkDeletes(target, conditions);
-        target.delete(conditions);
+        SelfReferences.aroundDelete(target, () -> target.delete(conditions));
         partitioning.deleting(conditions);
     }
 

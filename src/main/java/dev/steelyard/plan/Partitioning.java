@@ -44,6 +44,10 @@ final class Partitioning {
         return key.get().columns();
     }
 
+    String sharedWithIncoming(Triage triage) {
+        return partitions().sharedWithIncoming(triage);
+    }
+
     /** Makes the partitions that the rows need, and if the write replaces partitions, loads the rows too. */
     void load(Landing rows) {
         if (every != null && !target.shop.settings().rehearsal()) {

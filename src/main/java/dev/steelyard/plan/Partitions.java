@@ -1,8 +1,11 @@
 package dev.steelyard.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steelyard.algebra.Load;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.PartitionKey;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.Write;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +25,19 @@ final class Partitions {
         this.key = key;
     }
 
+    /** Whether the write swaps whole partitions, which is DDL. */
     static boolean replaces(Load load) {
+        return coversPartitions(load) && load.site().dialect().can(Capability.TRANSACTIONAL_DDL);
+    }
+
+    /** Rejects the strays, and gives the condition on {@code t} for sharing a partition with an incoming row. */
+    String sharedWithIncoming(Triage triage) {
+        String number = requireNonNull(key.numbering());
+        triage.verdicts().reject(number + " is null", stray());
+        return number + " in " + Layout.block("select " + number + "\nfrom " + triage.incoming() + " i");
+    }
+
+    static boolean coversPartitions(Load load) {
         return load.write().mode() == Write.Mode.REPLACE_PARTITIONS
                 && load.matching().replaceBy().isEmpty();
     }

@@ -131,6 +131,17 @@ final class StagingArea {
                             holes(stage)
                                     .sql("index", "steelyard_" + settings.runTag() + "_index_" + indexes.size())
                                     .list("columns", columns)
+                                    .text("stage_name", stage.name())
+                                    .text("schema", String.valueOf(stage.table().schema()))
+                                    .text("table", stage.table().name())
+                                    .list(
+                                            "names",
+                                            columns.stream()
+                                                    .map(column -> stage.site()
+                                                            .dialect()
+                                                            .string(column)
+                                                            .text())
+                                                    .toList())
                                     .list(
                                             "each_column",
                                             columns.stream()

@@ -289,7 +289,7 @@ final class Target {
         Holes holes = holes().columns("columns", filled)
                 .sql("overriding", overrides ? " overriding system value" : "")
                 .sql("rows", rows);
-        slot.run("insert", holes, purpose(), tally(Task.Counter.INSERTED));
+        SelfReferences.aroundInsert(this, () -> slot.run("insert", holes, purpose(), tally(Task.Counter.INSERTED)));
     }
 
     /** Numbers that continue from the greatest in a column. */

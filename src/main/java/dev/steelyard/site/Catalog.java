@@ -24,6 +24,11 @@ public interface Catalog {
     /** What a table, named as {@link #table} names it, demands of its rows. */
     Rules rules(TableName name);
 
+    /** Why a load of the table could not be all or nothing, if it could not. */
+    default Optional<String> writeObstacle(TableName name) {
+        return Optional.empty();
+    }
+
     /** The constraints and indexes of a table, named as {@link #table} names it. */
     default List<Definition> definitions(TableName name) {
         return List.of();

@@ -42,7 +42,9 @@ final class Dimensions {
         this.site = context.sites().open(dimension.connection().value());
         this.table = context.at(dimension.table().span(), () -> {
             Tables tables = new Tables(site, dimension.table(), context.constants());
-            return UntypedTables.shapedBy(tables.find().orElseThrow(() -> tables.missing(null)), stream);
+            Table found = tables.find().orElseThrow(() -> tables.missing(null));
+            Writes.refuseUnsafe(site, found);
+            return UntypedTables.shapedBy(found, stream);
         });
         this.feed = new Feed(context, stream, table);
     }

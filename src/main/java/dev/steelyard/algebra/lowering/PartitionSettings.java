@@ -80,6 +80,13 @@ final class PartitionSettings {
     }
 
     private Column range(String setting) {
+        if (key().map(PartitionKey::numbering).isPresent()) {
+            throw new Misuse(
+                    Code.UNSUPPORTED,
+                    "has " + setting + ", but " + site.dialect().title()
+                            + " cannot change partitions within a transaction",
+                    "remove it, and add or drop the partitions before or after the run");
+        }
         return key().orElseThrow(() -> new Misuse(
                         Code.BAD_VALUE, "has " + setting + ", but " + table.name() + " has no partitions", "remove it"))
                 .range()

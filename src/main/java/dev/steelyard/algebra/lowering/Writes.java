@@ -59,10 +59,20 @@ final class Writes {
             if (existing.isEmpty() && !write.create()) {
                 throw tables.missing("add create: true to make it");
             }
+            existing.ifPresent(found -> refuseUnsafe(site, found));
             Node stream = input.orElseThrow(InvalidFlowException::alreadyReported);
             Table table = existing.map(found -> UntypedTables.shapedBy(found, stream))
                     .orElseGet(() -> NewTables.like(withoutChange(context, stream, write), tables.toCreate(), site));
             return new Writes(context, write, stream, site, table, existing.isEmpty()).lower();
+        });
+    }
+
+    static void refuseUnsafe(Site site, Table table) {
+        site.catalog().writeObstacle(table.name()).ifPresent(obstacle -> {
+            throw new Misuse(
+                    Code.UNSUPPORTED,
+                    "writes " + table.name() + ", but " + obstacle,
+                    "a load must be all or nothing; give the table an engine with transactions, such as InnoDB");
         });
     }
 

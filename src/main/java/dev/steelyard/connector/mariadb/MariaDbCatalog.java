@@ -1,7 +1,9 @@
 package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.PartitionKey;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
@@ -13,6 +15,7 @@ import dev.steelyard.site.SiteException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the information schema. What other databases call a schema is a database here. */
@@ -38,9 +41,11 @@ final class MariaDbCatalog implements Catalog {
     private final Dialect dialect;
     private final MariaDbColumns columns;
     private final MariaDbKeys keys;
+    private final boolean mariaDb;
     private final Map<String, Boolean> creatable = new HashMap<>();
 
-    MariaDbCatalog(Session session, Dialect dialect) {
+    MariaDbCatalog(Session session, Dialect dialect, boolean mariaDb) {
+        this.mariaDb = mariaDb;
         this.session = session;
         this.dialect = dialect;
         this.columns = new MariaDbColumns(session, dialect);
@@ -95,6 +100,41 @@ final class MariaDbCatalog implements Catalog {
                         .anyMatch(relation -> relation.text("table_type").equals("VIEW"))
                 ? Rules.NONE
                 : new MariaDbRules(session, dialect, columns, keys).of(name);
+    }
+
+    @Override
+    public Optional<String> writeObstacle(TableName name) {
+        return about(RELATION, name).stream()
+                .filter(relation -> relation.text("transactions").equals("NO"))
+                .map(relation -> "its engine " + relation.text("engine") + " cannot roll a failed run back")
+                .findFirst();
+    }
+
+    @Override
+    public List<Definition> definitions(TableName name) {
+        String home = searchPath().get(0);
+        String hindrance = !mariaDb
+                ? "MySQL cannot restore an index only if it is missing"
+                : home.equals(name.schema()) && mayCreateIn(home)
+                        ? null
+                        : "the journal needs the right to create tables in the connection's database, and the table in it";
+        return MariaDbDefinitions.read(session, dialect, name)
+                .all(
+                        name,
+                        Stream.concat(keys.ofChild(name).stream(), keys.pointingAt(name).stream())
+                                .toList(),
+                        hindrance);
+    }
+
+    @Override
+    public Optional<PartitionKey> partitionKey(Table table) {
+        return MariaDbPartitions.read(session, dialect, table);
+    }
+
+    /** MySQL cannot name a temporary table twice in one query, so ordinary ones serve there. */
+    @Override
+    public boolean recoversTemporaryTables() {
+        return mariaDb;
     }
 
     @Override

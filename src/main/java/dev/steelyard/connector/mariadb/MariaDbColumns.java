@@ -22,7 +22,8 @@ final class MariaDbColumns {
     private static final String COLUMNS = """
             select column_name, data_type, column_type, is_nullable, column_default, extra, character_set_name,
               collation_name, coalesce(character_maximum_length, numeric_precision) as digits,
-              coalesce(numeric_scale, datetime_precision) as places, @@collation_connection as usual
+              coalesce(numeric_scale, datetime_precision) as places, @@collation_connection as usual,
+              version() like '%MariaDB%' as quotes_defaults
             from information_schema.columns
             where table_schema = ? and table_name = ? and extra not like '%INVISIBLE%'
             order by ordinal_position

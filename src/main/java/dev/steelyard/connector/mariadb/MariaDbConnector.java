@@ -40,13 +40,15 @@ public final class MariaDbConnector implements Connector {
         MariaDbUrl url = MariaDbUrl.of(address);
         Faults faults = new MariaDbFaults();
         Connection connection;
+        boolean mariaDb;
         try {
             connection = Objects.requireNonNull(new Driver().connect(url.jdbcUrl(), url.driverProperties()));
+            mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
         } catch (SQLException e) {
             throw faults.ofConnecting(address.name(), e);
         }
         Session session = new Session(address.name(), connection, faults);
-        return session.open(dialect, address.initStatements(), exact -> {
+        return session.open(mariaDb ? dialect : dialect.sibling("mysql"), address.initStatements(), exact -> {
             Row here = session.query(WHERE_AM_I).get(0);
             List<String> facts = new ArrayList<>(List.of(here.text("server"), here.text("home"), here.text("who")));
             facts.addAll(url.settings());
@@ -54,6 +56,7 @@ public final class MariaDbConnector implements Connector {
                     session,
                     exact,
                     Identity.of(exact, facts, address.initStatements()),
+                    mariaDb,
                     url.allowsLocalFiles() && here.number("takes_files").intValue() != 0);
         });
     }

@@ -14,6 +14,9 @@ import java.util.Set;
 final class MariaDbFaults implements Faults {
     private static final int CHANGED_SINCE_SNAPSHOT = 1020;
 
+    /** How a complaint from one of MySQL's templates, which cannot choose its code, asks for another try. */
+    private static final String TRY_AGAIN = "try again: ";
+
     /** Too many connections, a shutdown, a lock, a deadlock, a table rebuilt under a snapshot, and a killed session. */
     private static final Set<Integer> PASSING_CODES =
             Set.of(CHANGED_SINCE_SNAPSHOT, 1040, 1053, 1203, 1205, 1213, 1226, 1412, 1927, 3058, 4031);
@@ -34,7 +37,10 @@ final class MariaDbFaults implements Faults {
                 && Throwables.getCausalChain(failure).stream()
                         .noneMatch(cause -> cause instanceof UnknownHostException
                                 || cause instanceof javax.net.ssl.SSLHandshakeException);
-        return unreachable || state.equals("40001") || PASSING_CODES.contains(failure.getErrorCode());
+        return unreachable
+                || plain(failure).contains("'" + TRY_AGAIN)
+                || state.equals("40001")
+                || PASSING_CODES.contains(failure.getErrorCode());
     }
 
     @Override
@@ -51,6 +57,8 @@ final class MariaDbFaults implements Faults {
                         "a number is out of range for its type")
                 // The dialect's error() is a cast of this text.
                 .replaceFirst("(?s)^Truncated incorrect INTEGER value: 'error\\(\\): (.*)'$", "$1")
+                .replaceFirst(
+                        "(?s)^Variable 'sql_notes' can't be set to the value of '(?:" + TRY_AGAIN + ")?(.*)'$", "$1")
                 .replaceFirst("^Division by 0", "division by zero")
                 .replaceFirst("^Data truncated for column", "the value is too long or not allowed for column")
                 .replaceFirst("^Column set to default value; ", "")

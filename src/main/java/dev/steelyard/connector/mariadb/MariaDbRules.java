@@ -5,8 +5,6 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
-import dev.steelyard.dialect.SqlText;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,58 +32,33 @@ record MariaDbRules(Session session, Dialect dialect, MariaDbColumns columns, Ma
                         .toList(),
                 keys.ofChild(table),
                 described.stream()
-                        .filter(column -> PLAIN_DEFAULT
-                                .matcher(column.text("column_default"))
-                                .matches())
-                        .collect(Collectors.toMap(
-                                column -> column.text("column_name"),
-                                column -> standard(column.text("column_default")))),
+                        .filter(column ->
+                                PLAIN_DEFAULT.matcher(defaultOf(column)).matches())
+                        .collect(Collectors.toMap(column -> column.text("column_name"), this::defaultOf)),
                 !session.query(MENDED, String.valueOf(table.schema()), table.name())
                         .isEmpty(),
                 List.of());
     }
 
-    /** Unlike the information schema, this shows the checks in one form on both servers, to whoever may write the table. */
     private Stream<Rules.Check> checks(TableName table, List<Row> described) {
-        String definition = standard(session.query("show create table " + dialect.render(dialect.table(table)))
-                .get(0)
-                .text("create table"));
-        List<String> names =
-                described.stream().map(column -> column.text("column_name")).toList();
-        List<Rules.Check> checks = new ArrayList<>();
-        for (String line : definition.lines().toList()) {
-            List<SqlText.Token> tokens = SqlText.tokens(line);
-            List<String> words = tokens.stream().map(SqlText.Token::text).toList();
-            int check = words.indexOf("CHECK");
-            if (check > 0 && !line.contains("NOT ENFORCED")) {
-                // A column's own check goes by the column's name.
-                String name = names(line, tokens).get(0);
-                String condition = line.substring(tokens.get(check).end(), line.lastIndexOf(')') + 1)
-                        .strip();
-                List<String> read = names(condition, SqlText.tokens(condition));
-                checks.add(new Rules.Check(
-                        name,
-                        condition,
-                        names.stream()
-                                .filter(column -> read.stream().anyMatch(column::equalsIgnoreCase))
+        return MariaDbDefinitions.read(session, dialect, table).checks().entrySet().stream()
+                .map(check -> new Rules.Check(
+                        check.getKey(),
+                        check.getValue(),
+                        described.stream()
+                                .map(column -> column.text("column_name"))
+                                .filter(column -> QuotedNames.in(check.getValue()).stream()
+                                        .anyMatch(column::equalsIgnoreCase))
                                 .toList()));
-            }
-        }
-        return checks.stream();
     }
 
-    /** The quoted names among the tokens. A doubled quote within a name ends one token and starts the next. */
-    private static List<String> names(String sql, List<SqlText.Token> tokens) {
-        List<String> names = new ArrayList<>();
-        for (SqlText.Token token : tokens) {
-            String text = token.text();
-            if (text.length() > 1 && text.matches("(?s)[`\"].*")) {
-                String name = text.substring(1, text.length() - 1);
-                boolean continues = token.start() > 0 && sql.charAt(token.start() - 1) == text.charAt(0);
-                names.add(continues ? names.remove(names.size() - 1) + text.charAt(0) + name : name);
-            }
-        }
-        return names;
+    /** MySQL lists a constant without its quotes, and marks the defaults that are expressions. */
+    private String defaultOf(Row column) {
+        String given = column.textOrNull("column_default");
+        boolean bare = column.number("quotes_defaults").intValue() == 0
+                && !column.text("extra").contains("DEFAULT_GENERATED")
+                && !column.text("data_type").equals("bit");
+        return given == null ? "" : bare ? dialect.string(given).text() : standard(given);
     }
 
     private Stream<Rules.Check> listedValues(Row column) {

@@ -9,6 +9,7 @@ import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
+import dev.steelyard.site.SiteException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -20,8 +21,8 @@ final class MariaDbSite extends JdbcSite {
 
     private final boolean takesFiles;
 
-    MariaDbSite(Session session, Dialect dialect, String identity, boolean takesFiles) {
-        super(session, dialect, identity, new MariaDbCatalog(session, dialect));
+    MariaDbSite(Session session, Dialect dialect, String identity, boolean mariaDb, boolean takesFiles) {
+        super(session, dialect, identity, new MariaDbCatalog(session, dialect, mariaDb));
         this.takesFiles = takesFiles;
     }
 
@@ -51,6 +52,29 @@ final class MariaDbSite extends JdbcSite {
     @Override
     public Moved insert(TableName table, List<Field> fields, Function<RowSink, Moved> source) {
         return new ValuesSink(session, spelled(table) + " (" + columnList(fields) + ")", fields).fill(source);
+    }
+
+    @Override
+    public void repair() {
+        MariaDbRepair repair = new MariaDbRepair(session, dialect(), catalog());
+        repair.restoreIndexes();
+        if (!catalog().recoversTemporaryTables()) {
+            repair.dropStages();
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!catalog().recoversTemporaryTables()) {
+                session.execute("rollback"); // A DROP would commit.
+                new MariaDbRepair(session, dialect(), catalog()).dropStages();
+            }
+        } catch (SiteException e) {
+            // The connection is lost, and the next run that writes here drops them.
+        } finally {
+            super.close();
+        }
     }
 
     private void refuseWarnings() {

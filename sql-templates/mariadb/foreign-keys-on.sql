@@ -1,0 +1,1 @@
+set foreign_key_checks = @steelyard_foreign_key_checks;

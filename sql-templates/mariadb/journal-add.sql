@@ -1,0 +1,1 @@
+replace into {journal} values ({table_name}, {definition_name}, {place}, {version}, {statement}, connection_id());

@@ -1,0 +1,1 @@
+alter table {target} drop index if exists {bare_name};

@@ -1,0 +1,1 @@
+alter table {target} add index if not exists {definition};

@@ -1,0 +1,3 @@
+as select * from (
+{rows}
+) shape limit 0;

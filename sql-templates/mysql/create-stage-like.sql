@@ -1,0 +1,4 @@
+create temporary table {stage} as
+select * from (
+{rows}
+) shape limit 0;
