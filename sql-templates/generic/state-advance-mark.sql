@@ -4,6 +4,6 @@ set mark = coalesce((
 ), mark)
 where mark_id = {id};
 insert into {runs} (run_id, flow, started_at, mark_id, previous_mark, mark)
-select run_id, {flow}, cast(current_timestamp as varchar(40)), mark_id, previous_mark, mark
+select run_id, {flow}, {utc_now}, mark_id, previous_mark, mark
 from {marks}
 where mark_id = {id};

@@ -32,6 +32,13 @@ class ConformanceTest {
             new Site("postgresql", "src", "postgresql", () -> ConformanceSite.in(Layout.SAME)),
             new Site("h2", "src", "h2", () -> ConformanceSite.in(Layout.H2_SAME)),
             new Site("mariadb", "src", "mariadb", () -> ConformanceSite.in(Layout.MARIADB_SAME)),
+            new Site(
+                    "sqlite",
+                    "src",
+                    "sqlite",
+                    () -> ConformanceSite.through(
+                            workspace -> DriverDatabase.sqlite(workspace.path("lite.db")),
+                            Path.of("examples/sqlite/sqlite.properties"))),
             new Site("engine", "engine", "postgresql", () -> ConformanceSite.in(Layout.SAME)));
 
     private final List<ConformanceSite> opened = new ArrayList<>();
@@ -51,13 +58,34 @@ class ConformanceTest {
     @TestFactory
     List<DynamicTest> examples() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (Site site : SITES) {
+        for (Site site : System.getProperty("conformance.url") == null ? SITES : List.of(usersSite())) {
             if (DATABASE.isEmpty() || DATABASE.equals(site.name())) {
                 tests.addAll(testsOf(site));
             }
         }
         assertThat(tests).as("the tests of the database %s", DATABASE).isNotEmpty();
         return tests;
+    }
+
+    /** The database that the options of docs/other-databases.md describe. */
+    private static Site usersSite() {
+        DriverDatabase database = new DriverDatabase(
+                option("url"),
+                Path.of(option("driver")).toAbsolutePath(),
+                System.getProperty("conformance.user", ""),
+                System.getenv().getOrDefault("CONFORMANCE_PASSWORD", ""));
+        Path dialect = Path.of(option("dialect"));
+        return new Site(
+                option("database"),
+                "src",
+                option("database"),
+                () -> ConformanceSite.through(workspace -> database, dialect));
+    }
+
+    private static String option(String name) {
+        String value = System.getProperty("conformance." + name);
+        assertThat(value).as("the option -Dconformance.%s", name).isNotBlank();
+        return value;
     }
 
     private List<DynamicTest> testsOf(Site site) throws IOException {

@@ -231,7 +231,7 @@ class JavaFunctionsTest {
     }
 
     @Test
-    void aJarIsFoundFromTheFlowsFolder() throws IOException {
+    void aJarIsFoundFromTheFlowsFolderAndAFunctionHidesABuiltInOne() throws IOException {
         Files.createDirectories(workspace.path("my lib"));
         java.util.spi.ToolProvider.findFirst("jar")
                 .orElseThrow()
@@ -247,10 +247,10 @@ class JavaFunctionsTest {
                 classpath: [my lib/*.jar]
                 functions:
                   twice: {class: acme.Tools, thread_safe: true}
-                  base16: {class: java.lang.Integer, method: toHexString}
+                  upper: {class: java.lang.Integer, method: toHexString}
                 steps:
                   - values: {columns: {a: int}, rows: [[127]]}
-                  - derive: {b: base16(twice(a))}
+                  - derive: {b: upper(twice(a))}
                 """);
         assertThat(workspace
                         .command("preview", "--json")
@@ -274,9 +274,9 @@ class JavaFunctionsTest {
             ${CLASSES} | f: {class: acme.Tools, method: loose}     | f(a)    | 3:34: UNKNOWN_TYPE     | java.lang.Object
             ${CLASSES} | f: {class: acme.Tools.Needy, method: use} | f(a)    | 3:14: BAD_VALUE        | acme/Gone
             ${CLASSES} | f: {method: twice}                        | f(a)    | 3:3: MISSING_KEY       | class
-            ${CLASSES} | Upper: {class: acme.Tools, method: shout} | a       | 3:3: DUPLICATE_NAME    | my_upper
-            ${CLASSES} | cast: {class: acme.Tools, method: shout}  | a       | 3:3: DUPLICATE_NAME    | built-in
-            ${CLASSES} | sum: {class: acme.Tools, method: shout}   | a       | 3:3: DUPLICATE_NAME    | built-in
+            ${CLASSES} | Trim: {class: acme.Tools, method: shout}  | a       | 3:3: DUPLICATE_NAME    | my_trim
+            ${CLASSES} | cast: {class: acme.Tools, method: shout}  | a       | 3:3: DUPLICATE_NAME    | a word of the language
+            ${CLASSES} | sum: {class: acme.Tools, method: shout}   | a       | 3:3: DUPLICATE_NAME    | a word of the language
             ${CLASSES} | shout: {class: acme.Tools}                | shuot(a) | UNKNOWN_FUNCTION      | did you mean "shout"
             ${CLASSES} | f: {class: acme.Tools, method: shout}     | f(a)    | 6:18: TYPE_CLASH       | it takes (text)
             ${CLASSES} | f: {class: acme.Tools, method: twice}     | f(1.5)  | 6:18: TYPE_CLASH       | it takes (integer)

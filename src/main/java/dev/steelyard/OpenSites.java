@@ -104,38 +104,18 @@ final class OpenSites implements Sites, AutoCloseable {
 
     private Site connect(Connection connection) {
         String subject = "the connection \"" + connection.name() + "\"";
-        Connector connector = CONNECTORS.stream()
-                .filter(candidate -> candidate.accepts(connection.url()))
-                .findFirst()
-                .orElseThrow(
-                        () -> new InvalidFlowException(
-                                connection.span(),
-                                Code.UNSUPPORTED,
-                                subject + " has a url of a kind that is not supported in this release",
-                                "it starts with jdbc:postgresql://, postgresql://, jdbc:mariadb://, mariadb://, jdbc:mysql://, mysql:// or jdbc:h2:"));
-        Dialect dialect = dialects.get(connector.dialectName());
-        List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
-        Optional.ofNullable(connection.initSql())
-                .ifPresent(sql ->
-                        opening.addAll(SqlText.statements(dialect.syntax().withStandardQuoting(sql.value()))));
         try {
-            Site site = connector.open(
-                    new Address(
-                            connection.name(),
-                            connection.url(),
-                            connection.user(),
-                            connection.password(),
-                            connection.properties(),
-                            connection.folder(),
-                            opening,
-                            createsTables(connection)),
-                    dialect);
+            Connection.Driver driver = connection.driver();
+            Site site = driver != null
+                    ? new UsersDriver(connection, driver, dialects)
+                            .open(address(connection, initSql(connection, dialects.get("generic"))))
+                    : openBuiltIn(connection);
             Site same = byIdentity.putIfAbsent(site.identity(), site);
             if (same != null) {
                 site.close();
                 return same;
             }
-            openings.put(site, opening);
+            openings.put(site, opening(connection, site.dialect()));
             return site;
         } catch (SiteException e) {
             boolean passing = e.fault() == SiteException.Fault.PASSING;
@@ -149,6 +129,42 @@ final class OpenSites implements Sites, AutoCloseable {
                         case LASTING -> "check its init_sql and properties";
                     });
         }
+    }
+
+    private Site openBuiltIn(Connection connection) {
+        Connector connector = CONNECTORS.stream()
+                .filter(candidate -> candidate.accepts(connection.url()))
+                .findFirst()
+                .orElseThrow(
+                        () -> UsersDriver.missing(
+                                connection,
+                                "it starts with jdbc:postgresql://, postgresql://, jdbc:mariadb://, mariadb://, jdbc:mysql://, mysql:// or jdbc:h2:"));
+        Dialect dialect = dialects.get(connector.dialectName());
+        return connector.open(address(connection, opening(connection, dialect)), dialect);
+    }
+
+    private Address address(Connection connection, List<String> statements) {
+        return new Address(
+                connection.name(),
+                connection.url(),
+                connection.user(),
+                connection.password(),
+                connection.properties(),
+                connection.folder(),
+                statements,
+                createsTables(connection));
+    }
+
+    private static List<String> opening(Connection connection, Dialect dialect) {
+        List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
+        opening.addAll(initSql(connection, dialect));
+        return opening;
+    }
+
+    private static List<String> initSql(Connection connection, Dialect dialect) {
+        return Optional.ofNullable(connection.initSql())
+                .map(sql -> SqlText.statements(dialect.syntax().withStandardQuoting(sql.value())))
+                .orElse(List.of());
     }
 
     private boolean createsTables(Connection connection) {

@@ -103,7 +103,7 @@ public final class Steelyard implements AutoCloseable {
     public Script compile() {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
         Plan plan = plan(lowering().whole(), chosen(), tag, Settings.Purpose.RUN);
-        if (plan.isWithinOneDatabase()) {
+        if (plan.makesScript()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
             Variables variables = new Variables(plan.sites().get(0), new Answers(engine));

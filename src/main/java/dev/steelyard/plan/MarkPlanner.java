@@ -4,6 +4,9 @@ import dev.steelyard.algebra.Mark;
 import dev.steelyard.algebra.MarkAdvance;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Speller;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 /**
  * Plans the claim on a mark, and its move. A run is planned for the mark that it read beforehand, so its transaction first
@@ -46,7 +49,13 @@ final class MarkPlanner {
                 .effect(round)
                 .run(
                         "state-advance-mark",
-                        holes().nested("next", query).text("flow", advance.flow()),
+                        holes().nested("next", query)
+                                .text("flow", advance.flow())
+                                .text(
+                                        "utc_now",
+                                        LocalDateTime.now(ZoneOffset.UTC)
+                                                .truncatedTo(ChronoUnit.MICROS)
+                                                .toString()),
                         "move " + subject + " on");
     }
 

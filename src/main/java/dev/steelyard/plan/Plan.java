@@ -2,6 +2,7 @@ package dev.steelyard.plan;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
@@ -52,6 +53,11 @@ public record Plan(
                         tasks.stream().map(Task::site), transfers().stream().map(Task.Transfer::to))
                 .distinct()
                 .toList();
+    }
+
+    /** Whether its statements alone do all that a run does. */
+    public boolean makesScript() {
+        return isWithinOneDatabase() && !sites().get(0).dialect().can(Capability.CHECKS_IN_CLIENT);
     }
 
     public boolean isWithinOneDatabase() {

@@ -1,6 +1,5 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Site;
 import java.util.List;
@@ -14,7 +13,7 @@ public record Script(String text, boolean runnable) {
     /** The function gives the statements that a connection to a site starts with. */
     public static Script of(String flow, Plan plan, Function<Site, List<String>> openings) {
         List<Site> sites = plan.sites();
-        boolean runnable = plan.isWithinOneDatabase() && !sites.get(0).dialect().can(Capability.CHECKS_IN_CLIENT);
+        boolean runnable = plan.makesScript();
         StringBuilder text = new StringBuilder(
                 comment("Flow " + flow + " under the " + plan.kind().label() + " plan, compiled by Steelyard."));
         if (runnable) {

@@ -86,23 +86,24 @@ public final class UserFunctions {
             throw new Misuse(
                     Code.DUPLICATE_NAME, "is declared twice", "names match ignoring case; remove or rename one");
         }
-        if (!isUnknown(name + "()") || !isUnknown(name + "(null)")) {
+        if (!isCallable(name)) {
             throw new Misuse(
                     Code.DUPLICATE_NAME,
-                    "has the name of a built-in function or a word of the language",
+                    "has the name of an aggregate, a window function or a word of the language",
                     "rename it, as in my_" + name + "; method: keeps the name in Java");
         }
         return name;
     }
 
-    /** Asks the translator, so that every function and every piece of syntax that it knows is covered. */
-    private static boolean isUnknown(String call) {
-        Constants builtIn = new Constants(Map.of(), Literals.nullOf(DataType.TIMESTAMPTZ), NONE);
+    /** Asks the translator whether a call would get here, so that all the syntax that it knows is covered. */
+    private static boolean isCallable(String name) {
+        Constants probe = new Constants(
+                Map.of(), Literals.nullOf(DataType.TIMESTAMPTZ), new UserFunctions(Map.of(name, List.of())));
         try {
-            Translator.translate(new Text(call, Span.COMMAND_LINE), "", builtIn, Scope.UNKNOWN);
+            Translator.translate(new Text(name + "(null)", Span.COMMAND_LINE), "", probe, Scope.UNKNOWN);
             return false;
         } catch (InvalidFlowException e) {
-            return e.diagnostics().stream().anyMatch(found -> found.code() == Code.UNKNOWN_FUNCTION);
+            return e.diagnostics().isEmpty();
         }
     }
 }

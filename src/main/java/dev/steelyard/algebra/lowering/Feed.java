@@ -15,7 +15,11 @@ import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.flow.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the input of a table change: first a value for each column that it fills, then whatever else it needs. */
@@ -112,6 +116,12 @@ final class Feed {
 
     /** Lengths and scales are left to the table, which refuses a long text where a cast would cut it short. */
     static RexNode assign(RexNode value, Column column) {
+        Optional<String> moment =
+                moment(value).filter(constant -> column.type().kind().hasDate());
+        if (moment.isPresent()) {
+            // As a literal, it needs no cast from the target's dialect.
+            return Literals.parse(cut(moment.get(), column.type().kind()), column.type());
+        }
         Kind from = Types.kind(value);
         Kind to = column.type().kind();
         if (from == to) {
@@ -131,5 +141,20 @@ final class Feed {
                     "convert it in a derive, with cast(" + column.name() + " as " + column.type() + ")");
         }
         return Casts.cast(value, to == Kind.TEXT ? DataType.TEXT : column.type());
+    }
+
+    /** The text, in UTC, of a constant date or timestamp such as current_date. */
+    private static Optional<String> moment(RexNode value) {
+        Kind kind = Types.kind(value);
+        if (value instanceof RexLiteral literal && kind.hasDate() && !literal.isNull()) {
+            return Optional.of(Literals.format(literal).replace("+00", ""));
+        }
+        return value instanceof RexCall cast && kind.hasDate() && cast.isA(SqlKind.CAST)
+                ? moment(cast.getOperands().get(0)).map(text -> cut(text, kind))
+                : Optional.empty();
+    }
+
+    private static String cut(String moment, Kind kind) {
+        return kind == Kind.DATE ? moment.replaceFirst(" .*", "") : moment;
     }
 }

@@ -9,7 +9,6 @@ import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.connector.jdbc.ValueReader;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
-import dev.steelyard.dialect.SqlText;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.Progress;
 import dev.steelyard.site.RowSink;
@@ -30,11 +29,7 @@ final class GenericSite extends JdbcSite {
 
     @Override
     public long execute(String sql) {
-        long changed = 0;
-        for (String statement : sql.contains(";\n") ? SqlText.statements(sql) : List.of(sql)) {
-            changed = TransactionControl.carriesOut(statement, session) ? 0 : run(statement);
-        }
-        return changed;
+        return TransactionControl.carriesOut(sql, session) ? 0 : run(sql);
     }
 
     @Override

@@ -112,6 +112,6 @@ final class UntypedValues implements ValueReader.Chooser {
         }
         String found = value instanceof Number ? "a number" : value instanceof String ? "a text" : "bytes";
         return "holds " + found + " that does not fit its type, " + field.type() + "; columns: {" + field.name() + ": "
-                + (value instanceof byte[] ? "bytes" : "text") + "} reads it as it is";
+                + (value instanceof byte[] ? "varbinary" : "text") + "} reads it as it is";
     }
 }
