@@ -26,7 +26,8 @@ public record Script(String text, boolean runnable) {
         } else {
             String work = plan.isWithinOneDatabase()
                     ? "Its transaction and its checks go through JDBC"
-                    : "Its rows move between " + sites.stream().map(Site::name).collect(Collectors.joining(", "));
+                    : (sites.size() == 1 ? "It runs in the " : "Its rows move between ")
+                            + sites.stream().map(Site::name).collect(Collectors.joining(", "));
             text.append(comment(work + ", which only steelyard run can do."))
                     .append(comment(
                             "So this is a listing to read, and the next line stops a client from running half of it."))

@@ -45,7 +45,7 @@ final class Metadata {
 
     List<String> schemas() {
         if (!hasSchemas && !hasCatalogs) {
-            return List.of("");
+            return List.of();
         }
         return ask(hasSchemas ? DatabaseMetaData::getSchemas : DatabaseMetaData::getCatalogs).stream()
                 .map(row -> schema(row, "table_"))

@@ -10,7 +10,9 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.Objects;
 
 /** Dates and times as ISO 8601 text, for a database with no types for them. As written here, they sort as their values do. */
 final class TimeTexts {
@@ -43,11 +45,9 @@ final class TimeTexts {
 
     /** A date, perhaps with a time after a space or a T, and then perhaps an offset, which is taken back to UTC. */
     static LocalDateTime parse(String text) {
-        TemporalAccessor parsed =
-                MOMENT.parseBest(text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from, LocalDate::from);
-        if (parsed instanceof OffsetDateTime zoned) {
-            return LocalDateTime.ofInstant(zoned.toInstant(), ZoneOffset.UTC);
-        }
-        return parsed instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) parsed;
+        TemporalAccessor parsed = MOMENT.parse(text.replace(' ', 'T'));
+        LocalTime time = Objects.requireNonNullElse(parsed.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
+        ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
+        return LocalDate.from(parsed).atTime(time).minusSeconds(offset.getTotalSeconds());
     }
 }
