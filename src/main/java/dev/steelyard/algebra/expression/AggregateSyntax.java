@@ -2,7 +2,6 @@ package dev.steelyard.algebra.expression;
 
 import dev.steelyard.algebra.expression.AggregateFunctions.Collector;
 import dev.steelyard.algebra.expression.OrderedAggregate.Direction;
-import dev.steelyard.algebra.expression.OrderedFunctions.Key;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.ParsedExpression;
@@ -48,7 +47,7 @@ record AggregateSyntax(
     }
 
     void checkForAWindow() {
-        if (OrderedFunctions.NAMES.contains(name())) {
+        if (OrderedFunctions.NAMES.contains(name()) || name().matches("corr|covar_.*")) {
             throw new Misuse(
                     Code.UNSUPPORTED,
                     "uses " + name() + " over a window, which is not supported in this release",
@@ -56,19 +55,22 @@ record AggregateSyntax(
         }
     }
 
-    /** A row that the filter leaves out becomes NULLs, which aggregates skip, and nothing is computed for it. */
-    RexNode lower(Function<SqlNode, RexNode> rows, Collector collector) {
+    /** A row that the filter or the condition leaves out becomes NULLs, which aggregates skip, and nothing is computed for it. */
+    RexNode lower(Function<SqlNode, RexNode> rows, RexNode among, Collector collector) {
         String name = name();
         check(name);
         boolean allRows = name.equals("count") && arguments.get(0) instanceof SqlIdentifier star && star.isStar();
-        if (allRows && filter == null) {
+        if (allRows && filter == null && among.equals(Rex.TRUE)) {
             return collector.collect("count", DataType.BIGINT, List.of());
         }
         Optional<RexNode> condition = Optional.ofNullable(filter).map(rows).map(Comparisons::condition);
-        UnaryOperator<RexNode> filtered =
-                value -> condition.map(kept -> Rex.onlyIf(kept, value)).orElse(value);
+        UnaryOperator<RexNode> filtered = value -> {
+            RexNode passed = condition.map(kept -> Rex.onlyIf(kept, value)).orElse(value);
+            return among.equals(Rex.TRUE) ? passed : Rex.onlyIf(among, passed);
+        };
         Function<SqlNode, RexNode> kept = rows.andThen(filtered);
-        List<Key> keys = order.stream().map(key -> key(key, kept)).toList();
+        List<OrderedFunctions.Key> keys =
+                order.stream().map(key -> key(key, kept)).toList();
         OrderedFunctions ordered = new OrderedFunctions(collector);
         if (OrderedFunctions.PERCENTILES.contains(name)) {
             RexNode fraction = rows.apply(arguments.get(0));
@@ -85,7 +87,9 @@ record AggregateSyntax(
                     keys);
         }
         return switch (name) {
-            case "median" -> ordered.continuous(Literals.number(new BigDecimal("0.5"), false), Key.ascending(value));
+            case "median" ->
+                ordered.continuous(
+                        Literals.number(new BigDecimal("0.5"), false), OrderedFunctions.Key.ascending(value));
             case "min_by", "arg_min", "max_by", "arg_max" ->
                 ordered.pick(value, kept.apply(arguments.get(1)), name.contains("max"));
             case "corr", "covar_pop", "covar_samp" ->
@@ -124,13 +128,13 @@ record AggregateSyntax(
         return quantifier != null && "DISTINCT".equals(quantifier.toValue());
     }
 
-    private static Key key(SqlNode written, Function<SqlNode, RexNode> values) {
+    private static OrderedFunctions.Key key(SqlNode written, Function<SqlNode, RexNode> values) {
         SqlKind kind = written.getKind();
         if (kind != SqlKind.DESCENDING && kind != SqlKind.NULLS_FIRST && kind != SqlKind.NULLS_LAST) {
-            return Key.ascending(values.apply(written));
+            return OrderedFunctions.Key.ascending(values.apply(written));
         }
-        Key inner = key(((SqlCall) written).operand(0), values);
-        return new Key(
+        OrderedFunctions.Key inner = key(((SqlCall) written).operand(0), values);
+        return new OrderedFunctions.Key(
                 inner.value(),
                 new Direction(
                         kind == SqlKind.DESCENDING || inner.direction().descending(), kind != SqlKind.NULLS_LAST));

@@ -28,6 +28,10 @@ public interface Scope {
         return Optional.empty();
     }
 
-    /** The scope of an aggregate's arguments, and what takes the aggregate. */
-    record Grouping(Scope rows, AggregateFunctions.Collector collector) {}
+    /** The scope of an aggregate's arguments, the condition on the rows that it sees, and what takes the aggregate. */
+    record Grouping(Scope rows, RexNode among, AggregateFunctions.Collector collector) {
+        public Grouping(Scope rows, AggregateFunctions.Collector collector) {
+            this(rows, Rex.TRUE, collector);
+        }
+    }
 }

@@ -298,7 +298,7 @@ public final class Translator {
                         Code.BAD_EXPRESSION,
                         "calls the aggregate " + name + " where it has only one row",
                         "aggregates belong under compute: in an aggregate step, and do not nest"));
-        return syntax.lower(node -> value(node, grouping.rows()), grouping.collector());
+        return syntax.lower(node -> value(node, grouping.rows()), grouping.among(), grouping.collector());
     }
 
     private RexNode sum(String primitive, SqlNode left, SqlNode right) {

@@ -1,8 +1,6 @@
 package dev.steelyard.algebra.lowering;
 
 import dev.steelyard.algebra.Node;
-import dev.steelyard.algebra.expression.Fallibility;
-import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Scope;
@@ -14,7 +12,6 @@ import dev.steelyard.flow.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +47,7 @@ final class Aggregates {
 
             @Override
             public Optional<Grouping> grouping() {
-                return Optional.of(new Grouping(
-                        Columns.of(input), (primitive, type, arguments) -> collect(primitive, type, arguments, among)));
+                return Optional.of(new Grouping(Columns.of(input), among, Aggregates.this::collect));
             }
         });
         context.part(name.span(), () -> row.add(name, result, "give the result another name"));
@@ -92,20 +88,8 @@ final class Aggregates {
                         "add it to by:, or write an aggregate such as max(" + name.text() + ")")));
     }
 
-    /** Every aggregate skips the rows whose first argument is NULL. */
-    private RexNode collect(String primitive, DataType type, List<RexNode> arguments, RexNode among) {
+    private RexNode collect(String primitive, DataType type, List<RexNode> arguments) {
         hasCalls = true;
-        if (among.equals(Rex.TRUE)) {
-            return groups.collect(primitive, type, arguments);
-        }
-        List<RexNode> given = arguments.isEmpty() ? List.of(Literals.integer(1)) : arguments;
-        return groups.collect(
-                primitive,
-                type,
-                IntStream.range(0, given.size())
-                        .mapToObj(index -> index == 0 || Fallibility.canFail(given.get(index))
-                                ? Rex.onlyIf(among, given.get(index))
-                                : given.get(index))
-                        .toList());
+        return groups.collect(primitive, type, arguments);
     }
 }

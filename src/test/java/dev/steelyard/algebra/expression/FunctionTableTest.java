@@ -3,15 +3,22 @@ package dev.steelyard.algebra.expression;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Legality;
+import dev.steelyard.algebra.lowering.Lowering;
+import dev.steelyard.algebra.lowering.Surroundings;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.Span;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Dialects;
+import dev.steelyard.flow.Flow;
+import dev.steelyard.flow.FlowReader;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Text;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -26,6 +33,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Lowers each call in the first column of docs/functions.md, and asks each dialect file whether it can spell it. */
 class FunctionTableTest {
@@ -40,6 +48,9 @@ class FunctionTableTest {
             "any", "boolean integer bigint decimal numeric double text date time timestamp timestamptz uuid");
     private static final Constants CONSTANTS =
             new Constants(Map.of(), Literals.instant(Instant.EPOCH), UserFunctions.NONE);
+
+    @TempDir
+    static Path folder;
 
     @Test
     void theTableSaysWhatTheDialectsDo() throws IOException {
@@ -73,6 +84,14 @@ class FunctionTableTest {
         String reference = Files.readString(Path.of("docs", "expressions.md"));
         List<String> names = Stream.concat(ScalarFunctions.names().stream(), AggregateFunctions.NAMES.stream())
                 .toList();
+        assertThat(absent(
+                        Stream.of(WindowFunction.values())
+                                .map(WindowFunction::label)
+                                .toList(),
+                        table,
+                        "`%s\\("))
+                .as("window functions missing from the table")
+                .isEmpty();
         assertThat(absent(names, table, "`%s\\(")).as("missing from the table").isEmpty();
         assertThat(absent(names, reference, "`%s[(`]"))
                 .as("missing from the reference")
@@ -130,11 +149,35 @@ class FunctionTableTest {
     }
 
     private static boolean isPushed(String call, Dialect dialect) {
+        if (call.contains(" over (")) {
+            return windowed(call).nodes().stream()
+                    .allMatch(node ->
+                            new Legality(dialect).refusal(node, node.all()).isEmpty());
+        }
         List<RexNode> work = new ArrayList<>();
         work.add(Translator.translate(
                 new Text(call, Span.whole(PAGE.toString())), call, CONSTANTS, new TypedColumns(work)));
         return work.stream()
                 .allMatch(part -> new Legality(dialect).refusal(part).isEmpty());
+    }
+
+    /** A window is lowered by its step, to several nodes. */
+    private static Graph windowed(String call) {
+        String columns = Splitter.on(' ')
+                .splitToStream(FAMILIES.get("any"))
+                .filter(type -> call.matches(".*\\b" + type + "\\b.*"))
+                .map(type -> type + ": '" + type.replace("decimal", "decimal(12,2)") + "'")
+                .collect(Collectors.joining(", "));
+        try {
+            Path file = Files.writeString(
+                    folder.resolve("flow.yaml"),
+                    "steps:\n- values: {columns: {" + columns + "}, rows: []}\n- derive:\n    result: " + call + "\n");
+            Diagnostics diagnostics = new Diagnostics();
+            Flow flow = FlowReader.read(file, null, Map.of(), diagnostics);
+            return new Lowering(flow, CONSTANTS, new Surroundings(null, null, null, null), diagnostics).whole();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Has a column named after each type, and notes each aggregate as a call. */
