@@ -168,7 +168,7 @@ public final class Speller {
                         key.getDirection().isDescending(),
                         key.getNullDirection() == RelFieldCollation.NullDirection.FIRST))
                 .collect(Collectors.joining(", "));
-        return ((partition.isEmpty() ? "" : "partition by " + partition)
+        return ((partition.isEmpty() ? dialect.syntax().onePartition() : "partition by " + partition)
                         + (order.isEmpty() ? "" : " order by " + order + frame(window)))
                 .strip();
     }

@@ -15,6 +15,7 @@ public final class Syntax {
             Map.entry("asc-nulls-last", "{0} nulls last"),
             Map.entry("desc-nulls-first", "{0} desc nulls first"),
             Map.entry("desc-nulls-last", "{0} desc nulls last"),
+            Map.entry("one-partition", ""),
             Map.entry("distinct", "{0} is distinct from {1}"),
             Map.entry("same", "{0} is not distinct from {1}"),
             Map.entry("concat", "{0} || {1}"),
@@ -53,6 +54,11 @@ public final class Syntax {
 
     public String sortKey(String value, boolean descending, boolean nullsFirst) {
         return fill((descending ? "desc" : "asc") + (nullsFirst ? "-nulls-first" : "-nulls-last"), value);
+    }
+
+    /** What a window over all rows has in place of PARTITION BY. */
+    public String onePartition() {
+        return fill("one-partition");
     }
 
     /** Whether two values differ by the database's own rules, where NULL differs from all but NULL. */

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -85,7 +86,7 @@ final class ResultStream {
                 ValueReader.of(
                         (row, column) -> dated(field, row, column, LocalDateTime.class),
                         (time, sink) ->
-                                sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getNano() / 1000));
+                                sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getLong(ChronoField.MICRO_OF_SECOND)));
             case TIME ->
                 ValueReader.ofClass(Duration.class, (time, sink) -> sink.putLong(microsecondOfDay(field, time)));
             default -> ValueReader.standard(kind);
