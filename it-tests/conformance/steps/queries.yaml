@@ -98,3 +98,8 @@
   fails: room for only one
 - sql: with recursive n (i) as (select 1 union all select i + 1 from n) select * from n
   fails: WITH RECURSIVE
+
+- sql: select id, position(shop || ',' in case when qty in (5, 2) then tags else 'b,' end) as at from sale
+- sql: select shop, string_agg('x', '/') as marks, max_by(true, qty) as known from sale group by shop
+  plain: select shop, string_agg('x', '/'), case when count(qty) > 0 then true end from sale group by shop
+  out: [h2, mariadb]

@@ -45,3 +45,7 @@
   fails: with no window
 - sql: select lag(qty, id) over (order by id) from sale
   fails: not a constant
+- sql: select id, sum(qty) over (order by id rows between unbounded preceding and 1 preceding) as a,
+    count(*) over (order by id rows between 1 following and unbounded following) as b from sale
+- sql: select id, rank() over (order by coalesce(qty, id, error('no id'))) as r from sale
+  plain: select id, rank() over (order by coalesce(qty, id)) from sale

@@ -56,6 +56,7 @@ public final class ParsedExpression {
                                 case NAME -> "\"" + BARE + written + "\"";
                                 case PARAMETER -> "\"" + PARAMETER + written.substring(1) + "\"";
                                 case COUNT_PARAMETER -> "?";
+                                case COMMA -> ",";
                             })
                     .append(' ');
         }

@@ -17,7 +17,9 @@ final class SqlTokens {
         NAME,
         PARAMETER,
         /** After LIMIT or OFFSET, where the parser takes no name. */
-        COUNT_PARAMETER
+        COUNT_PARAMETER,
+        /** The IN or FROM of {@code position}, which becomes a plain call: the parser takes only one token before its IN. */
+        COMMA
     }
 
     record Token(MatchResult match, Role role) {}
@@ -33,9 +35,10 @@ final class SqlTokens {
     private static final Set<String> CONSTANTS = words("null true false");
     private static final Set<String> LITERAL_TYPES = words("date time timestamp interval uuid decimal");
     private static final Set<String> SPECIAL_CALLS =
-            words("cast try_cast extract trim substring position floor ceil timestampadd timestampdiff"
+            words("cast try_cast extract trim substring floor ceil timestampadd timestampdiff"
                     + " exists any some all values lateral overlay string_agg group_concat");
     private static final Set<String> UNIT_FIRST = words("extract timestampadd timestampdiff");
+    private static final String OPEN_CASE = "case ...";
     private static final Set<String> TRIM_WORDS = words("both leading trailing from");
 
     /** Two words that are syntax together, though the first alone can name a column. */
@@ -46,7 +49,7 @@ final class SqlTokens {
     private final List<String> words;
     private final List<Token> tokens = new ArrayList<>();
 
-    /** For each open parenthesis, the word before it. */
+    /** For each open parenthesis, the word before it, and a mark for each open CASE. */
     private final Deque<String> callers = new ArrayDeque<>();
 
     SqlTokens(String text) {
@@ -98,7 +101,16 @@ final class SqlTokens {
             tokens.add(new Token(match, isCount ? Role.COUNT_PARAMETER : Role.PARAMETER));
             return false;
         }
+        if (!wantsOperand && word.matches("in|from") && "position".equals(callers.peek())) {
+            tokens.add(new Token(match, Role.COMMA));
+            return true;
+        }
         boolean isName = wantsOperand && !isSyntax(index);
+        if (wantsOperand && !isName && word.equals("case")) {
+            callers.push(OPEN_CASE);
+        } else if (!wantsOperand && word.equals("end") && OPEN_CASE.equals(callers.peek())) {
+            callers.pop();
+        }
         tokens.add(new Token(match, isName ? Role.NAME : Role.AS_WRITTEN));
         if (wantsOperand) {
             return !isName && (isPrefix(index) || TRIM_WORDS.contains(word));

@@ -6,6 +6,7 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Speller;
 import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.OrderedAggregate;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
@@ -116,9 +117,14 @@ final class ClauseWriter {
     }
 
     private Select aggregate(Select input, Aggregate aggregate) {
-        // GROUP BY would read a constant as a position.
+        Map<Integer, AggregateCall> calls = Liveness.wantedCalls(aggregate, wanted);
+        ImmutableBitSet arranging = ImmutableBitSet.of(calls.values().stream()
+                        .flatMap(call -> sortKeys(call).stream())
+                        .toList())
+                .union(aggregate.getGroupSet());
+        // GROUP BY and an aggregate's ORDER BY would read a constant as a position, or refuse it.
         boolean inlines = input.reach == Select.Reach.ROWS
-                && !input.any(aggregate.getGroupSet(), Select.Value::constant)
+                && !input.any(arranging, Select.Value::constant)
                 && input.columns.values().stream()
                         .allMatch(value -> value.computedBy() == null
                                 || value.computedBy().id().equals(node.step().id()));
@@ -136,7 +142,6 @@ final class ClauseWriter {
                     columns.size(),
                     new Select.Value(shown, node.step(), select.column(key).risky()));
         }
-        Map<Integer, AggregateCall> calls = Liveness.wantedCalls(aggregate, wanted);
         calls.forEach((column, call) -> columns.put(column, new Select.Value(call(select, call), node.step(), false)));
         select.columns = columns;
         select.reach = Select.Reach.GROUPS;
@@ -147,6 +152,14 @@ final class ClauseWriter {
             select.closing.add("having count(*) >= 0");
         }
         return select;
+    }
+
+    private static List<Integer> sortKeys(AggregateCall call) {
+        List<Integer> arguments = call.getArgList();
+        int keys = OrderedAggregate.named(call.getAggregation().getName())
+                .directions()
+                .size();
+        return arguments.subList(arguments.size() - keys, arguments.size());
     }
 
     private Sql call(Select select, AggregateCall call) {

@@ -92,11 +92,16 @@ record WindowReader(Translator translator, Scope scope, List<SqlWindow> declared
         }
         RexWindowBound start = bound(written.getLowerBound(), written.isRows());
         RexWindowBound end = bound(written.getUpperBound(), written.isRows());
-        if (start.getOrderKey() > end.getOrderKey() || start.isUnboundedFollowing() || end.isUnboundedPreceding()) {
+        if (side(start) > side(end) || start.isUnboundedFollowing() || end.isUnboundedPreceding()) {
             throw new Misuse(Code.BAD_EXPRESSION, "has a window frame that ends before it starts", null);
         }
         Window window = plain.framed(written.isRows(), start, end);
         return window.rows() || !window.hasOffset() ? window : window.by(List.of(measured(window, written)));
+    }
+
+    /** Before the current row, at it or after it. */
+    private static int side(RexWindowBound bound) {
+        return bound.isPreceding() ? -1 : bound.isFollowing() ? 1 : 0;
     }
 
     private RexWindowBound bound(@Nullable SqlNode written, boolean countsRows) {

@@ -99,7 +99,7 @@ final class Windows {
         Window written = new WindowReader(translator, scope, declared).read(over.operand(1));
         Window window = new Window(
                 Stream.concat(apart.stream(), written.partition().stream()).toList(),
-                written.order(),
+                written.order().stream().map(this::computedFirst).toList(),
                 written.rows(),
                 written.start(),
                 written.end());
@@ -129,6 +129,13 @@ final class Windows {
                     null);
         }
         return translator.value(call, aggregating(scope, window));
+    }
+
+    /** The engine sorts a window by no expression that can raise an error or call Java, but by a column that holds one. */
+    private RexFieldCollation computedFirst(RexFieldCollation key) {
+        return Fallibility.canFail(key.left)
+                ? new RexFieldCollation(layers.column(key.left, "sort_key"), key.right)
+                : key;
     }
 
     private Scope aggregating(Scope rows, Window window) {
