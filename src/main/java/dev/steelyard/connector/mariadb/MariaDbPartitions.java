@@ -28,7 +28,8 @@ final class MariaDbPartitions {
         if (partitions.isEmpty()) {
             return Optional.empty();
         }
-        String key = partitions.get(0).text("partition_expression");
+        // MySQL keeps the quotes that the table was made with, and double ones would make a string of a name.
+        String key = partitions.get(0).text("partition_expression").replaceAll("\"([^\"`]+)\"", "`$1`");
         String method = partitions.get(0).text("partition_method");
         StringBuilder arms = new StringBuilder();
         for (Row partition : partitions) {

@@ -85,8 +85,8 @@ final class ResultStream {
             case TIMESTAMP, TIMESTAMPTZ ->
                 ValueReader.of(
                         (row, column) -> dated(field, row, column, LocalDateTime.class),
-                        (time, sink) ->
-                                sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000 + time.getLong(ChronoField.MICRO_OF_SECOND)));
+                        (time, sink) -> sink.putLong(time.toEpochSecond(ZoneOffset.UTC) * 1_000_000
+                                + time.getLong(ChronoField.MICRO_OF_SECOND)));
             case TIME ->
                 ValueReader.ofClass(Duration.class, (time, sink) -> sink.putLong(microsecondOfDay(field, time)));
             default -> ValueReader.standard(kind);
