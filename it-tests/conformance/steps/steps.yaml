@@ -77,3 +77,10 @@
   plain: select * from (select id, sum(coalesce(qty, 0)) over (partition by shop order by id) from sale) s where id > 2
 - steps: "[{from: twin, derive: {up: row_number() over (order by a), down: row_number() over (order by a desc)}}, {filter: a = 1}, {select: [up, down]}]"
   plain: values (1, 6), (2, 7), (3, 8)
+
+- steps: "[{from: twin, pivot: {by: [a], on: b, values: [x, {upper: X}], compute: count(*)}}, {select: [a, x, upper]}]"
+  plain: select a, count(*) filter (where b = 'x'), count(*) filter (where b = 'X') from twin group by a
+- steps: "[{unnest: {n: 'array[qty, price, 1]'}}, {derive: {n: n + 1}}, {select: [id, n]}]"
+  plain: select id, n + 1 from sale, unnest(array[qty, price, 1]) n
+- steps: "[{from: twin, rank: {order_by: [a], top: 1, as: b}}]"
+  fails: two columns named "b"

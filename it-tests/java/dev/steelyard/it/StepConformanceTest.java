@@ -113,7 +113,7 @@ class StepConformanceTest {
 
     private static List<JsonNode> read() throws IOException {
         List<JsonNode> entries = new ArrayList<>();
-        for (String name : List.of("steps", "windows", "queries", "pitfalls")) {
+        for (String name : List.of("steps", "windows", "queries", "joins-in-queries", "pitfalls")) {
             if (name.startsWith(FILE)) {
                 Object listed = new Load(LoadSettings.builder().build())
                         .loadFromString(Files.readString(FOLDER.resolve(name + ".yaml")));

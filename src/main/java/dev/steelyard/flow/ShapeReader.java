@@ -59,15 +59,25 @@ final class ShapeReader {
 
     static Operation pivot(Value body) {
         Settings settings = body.settings(PIVOT);
-        List<Operation.Assignment> values = settings.get("values").pairs("{new_column: value}").stream()
-                .map(entry -> new Operation.Assignment(
-                        Name.of(entry.key()), entry.value().literal()))
+        List<Operation.Assignment> values = settings.get("values").each(ShapeReader::pivoted).stream()
+                .flatMap(List::stream)
                 .toList();
         return new Reshaping.Pivot(
                 ColumnLists.groups(settings, "by"),
                 settings.get("on").text(),
                 values,
                 settings.get("compute").text());
+    }
+
+    /** A value that stands alone also names its column. */
+    private static List<Operation.Assignment> pivoted(Value item) {
+        if (!item.isMapping()) {
+            return List.of(new Operation.Assignment(item.name(), item.literal()));
+        }
+        return item.pairs("{new_column: value}").stream()
+                .map(entry -> new Operation.Assignment(
+                        Name.of(entry.key()), entry.value().literal()))
+                .toList();
     }
 
     static Operation unpivot(Value body) {

@@ -1,9 +1,13 @@
 package dev.steelyard.flow;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
 import dev.steelyard.diagnostic.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +20,21 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
     private final Map<String, Draft> drafts = new LinkedHashMap<>();
 
+    /** For each {@code use} step, the last step of its flow, whose outputs are its own. */
+    private final Map<String, Draft> ends = new HashMap<>();
+
     private Wiring(List<Draft> drafts) {
-        drafts.forEach(draft -> this.drafts.put(draft.step().id(), draft));
+        Draft above = null;
+        for (Draft draft : drafts) {
+            String id = draft.step().id();
+            this.drafts.put(id, draft);
+            if (above != null
+                    && draft.step().operation() instanceof Operation.Use
+                    && above.step().id().startsWith(id + "/")) {
+                ends.put(id, above);
+            }
+            above = draft.step().givesRows() ? draft : above;
+        }
     }
 
     static List<Step> connect(List<Draft> drafts) {
@@ -28,6 +45,7 @@ final class Wiring {
             inputs.put(draft.step().id(), wiring.inputs(draft, above));
             above = draft.step().givesRows() ? draft : above;
         }
+        Lists.reverse(drafts).forEach(draft -> wiring.passOnOutputs(draft.step().id(), inputs));
         for (List<String> cycle : Cycles.find(inputs)) {
             wiring.report(cycle);
             cycle.forEach(id -> inputs.put(id, List.of()));
@@ -37,10 +55,31 @@ final class Wiring {
                 .toList();
     }
 
+    /** A {@code use} step reads only those named outputs that are read from it, so that the others count as unread. */
+    private void passOnOutputs(String id, Map<String, List<Step.Input>> inputs) {
+        Draft end = ends.get(id);
+        if (end != null) {
+            List<Step.Input> asked = inputs.values().stream()
+                    .flatMap(List::stream)
+                    .filter(input -> input.step().equals(id) && input.output() != null)
+                    .map(input -> new Step.Input(end.step().id(), input.output(), input.span()))
+                    .toList();
+            requireNonNull(inputs.get(id)).addAll(asked);
+        }
+    }
+
+    /** The step whose outputs this one gives. */
+    private Draft giver(Draft draft) {
+        Draft end = ends.get(draft.step().id());
+        return end == null ? draft : giver(end);
+    }
+
     private List<Step.Input> inputs(Draft draft, @Nullable Draft above) {
         List<Step.Input> inputs = new ArrayList<>();
         Span span = draft.step().span();
-        if (draft.followsAbove() && above != null) {
+        if (above != null && ends.containsKey(draft.step().id())) {
+            inputs.add(new Step.Input(above.step().id(), null, span));
+        } else if (draft.followsAbove() && above != null) {
             main(above, span, draft.scope()).ifPresent(inputs::add);
         } else if (draft.followsAbove()) {
             draft.scope()
@@ -96,16 +135,16 @@ final class Wiring {
     private String asDeclared(String written) {
         List<String> names = drafts.values().stream()
                 .flatMap(draft -> Stream.concat(
-                                Stream.of(""), draft.outputs().stream().map(output -> "." + output))
+                                Stream.of(""), giver(draft).outputs().stream().map(output -> "." + output))
                         .map(suffix -> draft.step().id() + suffix))
                 .filter(written::equalsIgnoreCase)
                 .toList();
         return names.size() == 1 ? names.get(0) : written;
     }
 
-    private static Optional<Step.Input> main(Draft source, Span span, Scope scope) {
+    private Optional<Step.Input> main(Draft source, Span span, Scope scope) {
         String id = source.step().id();
-        if (source.step().operation() instanceof Route route) {
+        if (giver(source).step().operation() instanceof Route route) {
             scope.fail(
                     span,
                     Code.UNKNOWN_STEP,
@@ -119,20 +158,19 @@ final class Wiring {
         return Optional.of(new Step.Input(id, null, span));
     }
 
-    private static Optional<Step.Input> output(Draft source, String output, Text reference, Scope scope) {
+    private Optional<Step.Input> output(Draft source, String output, Text reference, Scope scope) {
         String id = source.step().id();
-        if (source.form() == null) {
+        List<String> outputs = giver(source).outputs();
+        if (giver(source).form() == null) {
             scope.failSilently();
-        } else if (source.outputs().contains(output)) {
+        } else if (outputs.contains(output)) {
             return Optional.of(new Step.Input(id, output, reference.span()));
         } else {
             scope.fail(
                     reference.span(),
                     Code.UNKNOWN_STEP,
                     "reads \"" + reference.value() + "\", but step \"" + id + "\" has no output \"" + output + "\"",
-                    source.outputs().isEmpty()
-                            ? "write just \"" + id + "\""
-                            : Hints.choose(output, source.outputs(), "named outputs"));
+                    outputs.isEmpty() ? "write just \"" + id + "\"" : Hints.choose(output, outputs, "named outputs"));
         }
         return Optional.empty();
     }

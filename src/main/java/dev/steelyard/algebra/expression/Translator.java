@@ -2,6 +2,7 @@ package dev.steelyard.algebra.expression;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -38,6 +40,7 @@ import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the text of one expression into a typed tree, and reports every mistake in it. */
 public final class Translator {
@@ -88,6 +91,11 @@ public final class Translator {
         return parsed;
     }
 
+    /** What stands before a name's last part: a table, or a step and its output, as in {@code lanes.big.id}. */
+    public @Nullable Name qualifier(SqlIdentifier identifier) {
+        return identifier.names.size() == 1 ? null : parsed.tableName(identifier.skipLast(1));
+    }
+
     /** Whether the call is an aggregate, with any FILTER or WITHIN GROUP that belongs to it. */
     public static boolean isAggregate(SqlCall call) {
         return call.getKind() == SqlKind.FILTER
@@ -134,7 +142,7 @@ public final class Translator {
     }
 
     private RexNode identifier(SqlIdentifier identifier) {
-        if (identifier.isStar() || identifier.names.size() > 2) {
+        if (identifier.isStar() || identifier.names.size() > 3) {
             throw unsupported("such a name");
         }
         Name name = parsed.name(identifier, identifier.names.size() - 1);
@@ -142,7 +150,7 @@ public final class Translator {
             return constants.parameter(name.text());
         }
         if (!identifier.isSimple()) {
-            return scope.column(parsed.name(identifier, 0), name);
+            return scope.column(qualifier(identifier), name);
         }
         boolean mayBeClock = !name.exact() && !name.matches("now");
         return constants.clock(mayBeClock ? name.text() : "").orElseGet(() -> scope.column(null, name));
@@ -190,6 +198,10 @@ public final class Translator {
     private RexNode call(SqlCall call) {
         List<SqlNode> operands = call.getOperandList();
         String comparison = COMPARISONS.get(call.getKind());
+        if (call.isA(Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS))
+                && operands.get(0).getKind() == SqlKind.ROW) {
+            return negatedIf(call.getKind() == SqlKind.NOT_EQUALS, sameRow(call.operand(0), operands.get(1)));
+        }
         if (comparison != null) {
             return Comparisons.compare(comparison, values(operands));
         }
@@ -336,9 +348,32 @@ public final class Translator {
         if (!(call.operand(1) instanceof SqlNodeList list)) {
             throw misplacedSubquery();
         }
+        if (call.operand(0).getKind() == SqlKind.ROW) {
+            return negatedIf(
+                    call.getKind() == SqlKind.NOT_IN,
+                    Rex.or(list.stream()
+                            .map(row -> sameRow(call.operand(0), row))
+                            .toList()));
+        }
         List<SqlNode> operands = new ArrayList<>(list);
         operands.add(0, call.operand(0));
         return negatedIf(call.getKind() == SqlKind.NOT_IN, Comparisons.compare("in", values(operands)));
+    }
+
+    private RexNode sameRow(SqlCall row, SqlNode other) {
+        if (!(other instanceof SqlCall second
+                && second.getKind() == SqlKind.ROW
+                && second.operandCount() == row.operandCount())) {
+            throw new Misuse(
+                    Code.TYPE_CLASH,
+                    "compares " + row.operandCount() + " values with something else",
+                    "list as many on each side, as in (a, b) = (1, 2)");
+        }
+        return Rex.and(Streams.zip(
+                        values(row.getOperandList()).stream(),
+                        values(second.getOperandList()).stream(),
+                        (left, right) -> Comparisons.compare("equals", left, right))
+                .toList());
     }
 
     private static RexNode between(SqlBetweenOperator operator, List<RexNode> operands) {

@@ -2,6 +2,7 @@ package dev.steelyard.algebra.lowering;
 
 import dev.steelyard.algebra.expression.Translator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches the syntax of one SELECT's expressions, without entering their subqueries. */
 final class Calls {
+    private static final Set<SqlKind> MEMBERSHIPS = Set.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.SOME, SqlKind.ALL);
+
     private Calls() {}
 
     static Stream<SqlNode> conjuncts(@Nullable SqlNode condition) {
@@ -22,6 +25,15 @@ final class Calls {
 
     static boolean hasSubquery(SqlNode node) {
         return node.isA(SqlKind.QUERY) || parts(node).anyMatch(Calls::hasSubquery);
+    }
+
+    /** The outermost calls that a subquery answers: itself, or the EXISTS, IN, ANY or ALL that it belongs to. */
+    static Stream<SqlCall> questions(SqlNode node) {
+        boolean asks = node instanceof SqlCall call
+                && (call.isA(SqlKind.QUERY)
+                        || call.getKind() == SqlKind.EXISTS
+                        || (call.isA(MEMBERSHIPS) && call.operand(1).isA(SqlKind.QUERY)));
+        return asks ? Stream.of((SqlCall) node) : parts(node).flatMap(Calls::questions);
     }
 
     static boolean hasWindow(SqlNode node) {

@@ -90,7 +90,7 @@ final class Correlation {
         if (found.isPresent() && !allowed) {
             throw new Misuse(
                     Code.UNSUPPORTED,
-                    "reads \"" + name.text() + "\" of an outer query in an ON, a FROM, a WITH or a set operation",
+                    "reads \"" + name.text() + "\" of an outer query in a FROM, a WITH or a set operation",
                     "move the condition to the WHERE of the subquery itself");
         }
         return found.map(value -> {

@@ -8,6 +8,7 @@ import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.algebra.expression.Coercion;
 import dev.steelyard.algebra.expression.Comparisons;
+import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Interval;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
@@ -21,6 +22,7 @@ import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.flow.Name;
 import dev.steelyard.flow.ParsedExpression;
 import dev.steelyard.flow.Reshaping;
 import dev.steelyard.flow.Text;
@@ -33,11 +35,14 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 
 /** Lowers {@code series} and {@code unnest}, which make rows from values. */
 final class Expansions {
@@ -165,6 +170,16 @@ final class Expansions {
     }
 
     static Node unnest(Context context, Node input, Reshaping.Unnest unnest) {
+        ParsedExpression parsed = new ParsedExpression(unnest.array().text());
+        if (parsed.tree(context.subject()) instanceof SqlCall list
+                && list.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR) {
+            Translator translator = new Translator(parsed, context.subject(), context.constants(), Columns.NONE);
+            return unnestListed(
+                    context,
+                    input,
+                    unnest.array().name(),
+                    context.each(list.getOperandList(), element -> translator.value(element, Columns.of(input))));
+        }
         RexNode array = context.expression(unnest.array().text(), Columns.of(input));
         if (Types.kind(array) != Kind.ARRAY) {
             throw new InvalidFlowException(
@@ -192,6 +207,17 @@ final class Expansions {
                 unnest.array().name(),
                 Casts.cast(expanded.column(expanded.width() - 1), elementType(context, input, array)));
         return row.over(context.step(), expanded);
+    }
+
+    /** The elements of {@code array[a, b]} keep their type, as the array is never made. */
+    private static Node unnestListed(Context context, Node input, Name name, List<RexNode> elements) {
+        List<RexLiteral> positions = IntStream.rangeClosed(1, elements.size())
+                .mapToObj(position -> Literals.text(String.valueOf(position)))
+                .toList();
+        Node paired = Pivots.paired(context.step(), input, positions);
+        Row row = Row.of(input);
+        row.put(name, Fallibility.guard(Pivots.chosen(paired.column(input.width()), positions, elements)));
+        return row.over(context.step(), paired);
     }
 
     /** An array travels as text, so only its table knows what its elements are. */

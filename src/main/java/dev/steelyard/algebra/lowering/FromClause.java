@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.Comparisons;
-import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.diagnostic.Code;
@@ -32,8 +31,12 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of a FROM, side by side, and the names by which their columns are known. */
-record FromClause(List<Node> tables, List<Visible> columns) {
+/**
+ * The tables of a FROM, side by side, and the names by which their columns are known.
+ *
+ * @param deferred conditions of its inner joins that are left to the WHERE
+ */
+record FromClause(List<Node> tables, List<Visible> columns, List<Condition> deferred) {
     /**
      * A column.
      *
@@ -46,9 +49,21 @@ record FromClause(List<Node> tables, List<Visible> columns) {
         }
     }
 
+    /** A conjunct, with the columns that are in reach where it is written. */
+    record Condition(SqlNode written, List<Visible> columns) {
+        Condition shifted(int by) {
+            return new Condition(
+                    written, columns.stream().map(column -> column.shifted(by)).toList());
+        }
+
+        Scope scope(Correlation correlation, boolean lifted) {
+            return new Tabled(new FromClause(List.of(), columns, List.of()), correlation, lifted);
+        }
+    }
+
     /** Columns that no name reaches. */
     static FromClause hidden(Node table) {
-        return new FromClause(List.of(table), List.of());
+        return new FromClause(List.of(table), List.of(), List.of());
     }
 
     static FromClause of(Queries queries, @Nullable SqlNode from) {
@@ -73,6 +88,8 @@ record FromClause(List<Node> tables, List<Visible> columns) {
         return new FromClause(
                 Stream.concat(tables.stream(), right.tables.stream()).toList(),
                 Stream.concat(columns.stream(), right.columns.stream().map(column -> column.shifted(width())))
+                        .toList(),
+                Stream.concat(deferred.stream(), right.deferred.stream().map(condition -> condition.shifted(width())))
                         .toList());
     }
 
@@ -80,8 +97,14 @@ record FromClause(List<Node> tables, List<Visible> columns) {
     List<Visible> star(@Nullable Name table) {
         return columns.stream()
                 .filter(column ->
-                        table == null ? column.bare() : column.table() != null && table.matches(column.table()))
+                        table == null ? column.bare() : column.table() != null && names(table, column.table()))
                 .toList();
+    }
+
+    /** The table {@code lanes.big} is called {@code big}, and answers to its whole name too. */
+    private static boolean names(Name written, String table) {
+        String last = written.text().substring(written.text().indexOf('.') + 1);
+        return written.matches(table) || new Name(last, written.exact(), written.span()).matches(table);
     }
 
     /** Empty if the name may be one of a query around this one. */
@@ -131,9 +154,13 @@ record FromClause(List<Node> tables, List<Visible> columns) {
                         name.text(), star(table).stream().map(Visible::name).toList(), "columns"));
     }
 
+    /** The table, then its alias and column names if it has them. */
+    static List<SqlNode> aliased(SqlNode table) {
+        return table instanceof SqlCall call && call.getKind() == SqlKind.AS ? call.getOperandList() : List.of(table);
+    }
+
     private static FromClause table(Queries queries, SqlNode from) {
-        List<SqlNode> aliased =
-                from instanceof SqlCall call && call.getKind() == SqlKind.AS ? call.getOperandList() : List.of(from);
+        List<SqlNode> aliased = aliased(from);
         SqlNode source = aliased.get(0);
         Relation rows = queries.renamed(
                 source instanceof SqlIdentifier step ? queries.table(step) : queries.query(source),
@@ -146,10 +173,14 @@ record FromClause(List<Node> tables, List<Visible> columns) {
                 IntStream.range(0, rows.names().size())
                         .mapToObj(column -> new Visible(
                                 table, rows.names().get(column), rows.node().column(column), true))
-                        .toList());
+                        .toList(),
+                List.of());
     }
 
     private static FromClause join(Queries queries, SqlJoin join) {
+        if (Laterals.isLateral(join.getRight())) {
+            return Laterals.join(queries, join);
+        }
         List<FromClause> sides =
                 queries.context().each(List.of(join.getLeft(), join.getRight()), side -> of(queries, side));
         FromClause both = sides.get(0).beside(sides.get(1));
@@ -184,27 +215,19 @@ record FromClause(List<Node> tables, List<Visible> columns) {
                     ? new Visible(column.table(), column.name(), column.value(), false)
                     : column);
         }
+        OnClause on = new OnClause(queries, sides, type);
         if (join.getConditionType() == JoinConditionType.ON) {
-            Scope scope = new Tabled(both, Correlation.refusing(queries.around()), false);
-            conjuncts.addAll(JoinOrder.conjuncts(
-                    Comparisons.condition(queries.translator().value(requireNonNull(join.getCondition()), scope))));
+            conjuncts.addAll(on.conjuncts(requireNonNull(join.getCondition())));
         } else if (merged.isEmpty() && !join.isNatural()) {
             throw new Misuse(
                     Code.BAD_QUERY,
                     "has a join with no ON or USING",
                     "to pair every row with every other, write CROSS JOIN");
         }
-        List<Node> inputs = sides.stream()
-                .map(side -> JoinOrder.join(queries.step(), side.tables, List.of()))
-                .toList();
-        RexNode condition = Pairing.guarded(
-                Fallibility.safestFirst(conjuncts).stream()
-                        .map(Fallibility::guard)
-                        .toList(),
-                inputs.get(0).width());
         return new FromClause(
-                List.of(Nodes.join(queries.step(), inputs.get(0), inputs.get(1), condition, type)),
-                Stream.concat(merged.stream(), columns.stream()).toList());
+                List.of(on.join(conjuncts)),
+                Stream.concat(merged.stream(), columns.stream()).toList(),
+                on.deferred());
     }
 
     private static List<Name> shared(Queries queries, SqlJoin join, List<FromClause> sides) {

@@ -15,8 +15,11 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Numbering;
 import dev.steelyard.flow.Text;
+import dev.steelyard.flow.Write;
+import dev.steelyard.site.Site;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -31,10 +34,10 @@ final class Numberings {
         ImmutableBitSet by = ImmutableBitSet.of(context.each(rank.by(), name -> context.column(input, name)));
         Window window = Window.ordered(input, by, Orders.keys(context, input, rank.orderBy()));
         Row row = Row.of(input);
-        context.part(
-                rank.as().span(),
-                () -> row.add(rank.as(), window.call("rank", DataType.BIGINT, List.of()), "choose another with as:"));
-        Node ranked = row.over(context.step(), input);
+        Node ranked = context.at(rank.as().span(), () -> {
+            row.add(rank.as(), window.call("rank", DataType.BIGINT, List.of()), "choose another with as:");
+            return row.over(context.step(), input);
+        });
         Text top = rank.top();
         return top == null
                 ? ranked
@@ -57,7 +60,7 @@ final class Numberings {
                 layers.column(Window.ordered(input, ImmutableBitSet.of(), order).rowNumber(), "row_position");
         RexNode start = whole(context, sequence.start());
         Numbering.Counter counter = sequence.continues();
-        if (counter != null) {
+        if (counter != null && !awaitsItsTable(context, counter)) {
             Node last = last(context, counter, direction > 0 ? "max" : "min");
             layers.replace(Nodes.join(context.step(), layers.node(), last, Rex.TRUE, JoinRelType.INNER));
             RexNode reached = Casts.cast(layers.node().column(layers.node().width() - 1), DataType.BIGINT);
@@ -74,6 +77,27 @@ final class Numberings {
         Row row = Row.of(input);
         context.part(sequence.as().span(), () -> row.put(sequence.as(), number));
         return row.over(context.step(), layers.node());
+    }
+
+    /** On a first run the table may be missing, and a later write of this flow creates it. */
+    private static boolean awaitsItsTable(Context context, Numbering.Counter counter) {
+        Site site = context.sites().open(counter.connection().value());
+        return context.at(counter.table().span(), () -> {
+            Tables counted = new Tables(site, counter.table(), context.constants());
+            return counted.find().isEmpty()
+                    && context.step().needs().isEmpty()
+                    && context.flow().steps().stream()
+                            .anyMatch(step -> step.operation() instanceof Write write
+                                    && write.create()
+                                    && Objects.equals(
+                                            step.within(), context.step().within())
+                                    && context.sites()
+                                            .open(write.connection().value())
+                                            .equals(site)
+                                    && new Tables(site, write.table(), context.constants())
+                                            .toCreate()
+                                            .equals(counted.toCreate()));
+        });
     }
 
     /** One row with the furthest number in the table, read in the run's own snapshot. */

@@ -1,5 +1,7 @@
 package dev.steelyard.algebra.lowering;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.diagnostic.InvalidFlowException;
@@ -10,8 +12,11 @@ import dev.steelyard.flow.Numbering;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Reshaping;
 import dev.steelyard.flow.Route;
+import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Hands each operation to its lowering. */
 final class Operations {
@@ -43,6 +48,9 @@ final class Operations {
         }
         if (operation instanceof Dimension dimension) {
             return Dimensions.lower(context, input, dimension);
+        }
+        if (operation instanceof Operation.Use) {
+            return passedOn(context.step(), inputs);
         }
         if (operation instanceof Route route) {
             return Routes.route(context, input, route);
@@ -101,8 +109,18 @@ final class Operations {
         if (operation instanceof Reshaping.Unnest unnest) {
             return Expansions.unnest(context, input, unnest);
         }
-        return operation instanceof Operation.Use
-                ? Nodes.pick(context.step(), input, input.all().asList())
-                : Unions.union(context, inputs);
+        return Unions.union(context, inputs);
+    }
+
+    /** The inputs are outputs of the used flow's last step, the main one first. */
+    private static Outputs passedOn(Step use, List<Node> inputs) {
+        List<Node> passed = inputs.stream()
+                .map(input -> Nodes.pick(use, input, input.all().asList()))
+                .toList();
+        Map<String, Node> named = new HashMap<>();
+        for (int index = 1; index < passed.size(); index++) {
+            named.putIfAbsent(requireNonNull(use.inputs().get(index).output()), passed.get(index));
+        }
+        return new Outputs(passed.get(0), named);
     }
 }

@@ -10,6 +10,7 @@ import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Scope;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
@@ -63,10 +64,13 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
     }
 
     private static Scope scope(Step step, Node left, Node right) {
-        String stream = step.idOf(step.inputs().get(0));
         String other = step.idOf(step.inputs().get(1));
         return (qualifier, name) -> {
-            if (qualifier != null && !qualifier.matches(other) && !qualifier.matches(stream)) {
+            boolean isOther =
+                    qualifier != null && names(qualifier, step, step.inputs().get(1));
+            if (qualifier != null
+                    && !isOther
+                    && !names(qualifier, step, step.inputs().get(0))) {
                 throw new Misuse(
                         Code.UNKNOWN_STEP,
                         "reads \"" + qualifier.text() + "." + name.text() + "\", but its other input is \"" + other
@@ -74,7 +78,7 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
                         "write " + other + "." + name.text()
                                 + " for that input's column, and a bare name for the stream's");
             }
-            boolean isRight = qualifier == null ? name.findIn(left.names()).isEmpty() : qualifier.matches(other);
+            boolean isRight = qualifier == null ? name.findIn(left.names()).isEmpty() : isOther;
             if (!isRight) {
                 return Columns.sound(left.column(Columns.find(left.names(), name, "its input")));
             }
@@ -91,6 +95,13 @@ record Pairing(Node left, Node right, RexNode condition, List<Integer> leftUsing
             return Columns.sound(
                     RexUtil.shift(right.column(Columns.find(right.names(), name, "\"" + other + "\"")), left.width()));
         };
+    }
+
+    /** The input {@code lanes.big} also goes by {@code lanes} and by {@code big}. */
+    private static boolean names(Name qualifier, Step step, Step.Input input) {
+        return qualifier.matches(step.nameOf(input))
+                || qualifier.matches(step.idOf(input))
+                || (input.output() != null && qualifier.matches(input.output()));
     }
 
     /** The same pairing of inputs that have further columns at their ends, or fewer rows. */

@@ -13,6 +13,7 @@ import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Reshaping;
+import dev.steelyard.flow.Step;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -59,28 +60,38 @@ final class Pivots {
         if (Set.copyOf(labels).size() < labels.size()) {
             throw new Misuse(Code.DUPLICATE_NAME, "lists a name twice", "list each once");
         }
-        Node names = Nodes.values(
-                context.step(),
-                Types.row(List.of("label"), List.of(Types.toCalcite(DataType.TEXT))),
-                labels.stream().map(List::of).toList());
-        Node paired = Nodes.join(context.step(), input, names, Rex.TRUE, JoinRelType.INNER);
+        Node paired = paired(context.step(), input, labels);
         RexNode label = paired.column(input.width());
-        RexNode value = Comparisons.caseOf(
-                labels.subList(0, labels.size() - 1).stream()
-                        .map(each -> Rex.test("equals", label, each))
-                        .toList(),
+        RexNode value = chosen(
+                label,
+                labels,
                 columns.stream().map(input::column).map(Columns::sound).toList());
         Row row = new Row();
         for (int kept : input.all().except(ImmutableBitSet.of(columns))) {
             row.add(new Name(input.names().get(kept), true, context.step().span()), input.column(kept), "");
         }
         context.part(unpivot.name().span(), () -> row.add(unpivot.name(), label, "choose another with name:"));
-        context.part(
-                unpivot.value().span(),
-                () -> row.add(
-                        unpivot.value(),
-                        labels.size() == 1 ? input.column(columns.get(0)) : value,
-                        "choose another with value:"));
+        context.part(unpivot.value().span(), () -> row.add(unpivot.value(), value, "choose another with value:"));
         return row.over(context.step(), paired);
+    }
+
+    /** Each row once for each label, which is its last column. */
+    static Node paired(Step step, Node input, List<RexLiteral> labels) {
+        Node names = Nodes.values(
+                step,
+                Types.row(List.of("label"), List.of(Types.toCalcite(DataType.TEXT))),
+                labels.stream().map(List::of).toList());
+        return Nodes.join(step, input, names, Rex.TRUE, JoinRelType.INNER);
+    }
+
+    /** The value that stands at the label's position. */
+    static RexNode chosen(RexNode label, List<RexLiteral> labels, List<RexNode> values) {
+        return values.size() == 1
+                ? values.get(0)
+                : Comparisons.caseOf(
+                        labels.subList(0, labels.size() - 1).stream()
+                                .map(each -> Rex.test("equals", label, each))
+                                .toList(),
+                        values);
     }
 }

@@ -144,14 +144,17 @@ record Queries(
         if (columns == null || columns.isEmpty()) {
             return rows;
         }
-        if (columns.size() != rows.names().size()) {
-            throw new Misuse(
-                    Code.BAD_QUERY,
-                    "gives " + columns.size() + " names to " + rows.names().size() + " columns",
-                    null);
-        }
-        List<String> names = columns.stream().map(column -> name(column).text()).toList();
+        List<String> names = columnNames(rows.names(), columns);
         return new Relation(Nodes.project(step(), rows.node(), rows.node().columns(), names), names);
+    }
+
+    List<String> columnNames(List<String> own, List<SqlNode> listed) {
+        if (!listed.isEmpty() && listed.size() != own.size()) {
+            throw new Misuse(Code.BAD_QUERY, "gives " + listed.size() + " names to " + own.size() + " columns", null);
+        }
+        return listed.isEmpty()
+                ? own
+                : listed.stream().map(column -> name(column).text()).toList();
     }
 
     private Queries with(SqlWith with) {
@@ -192,7 +195,7 @@ record Queries(
             throw new Misuse(
                     Code.UNSUPPORTED,
                     "has a kind of table that is not supported in this release",
-                    "a table is a step's id, a query or VALUES; for UNNEST or LATERAL, use an unnest or lookup step");
+                    "a table is a step's id, a query or VALUES; for UNNEST, use an unnest step");
         }
         return SetOperations.combine(
                 context, call.getKind(), operator.isAll(), context.each(call.getOperandList(), this::query));

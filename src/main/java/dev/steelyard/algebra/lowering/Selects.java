@@ -75,7 +75,7 @@ final class Selects {
         boolean groups = select.getGroup() != null || select.getHaving() != null || !aggregates.isEmpty();
         Layers rows = new Layers(queries.step(), from.tables().get(0));
         List<RexNode> keys =
-                where(rows, columns, !groups && !tail.cuts() && results.stream().noneMatch(Calls::hasWindow));
+                where(rows, !groups && !tail.cuts() && results.stream().noneMatch(Calls::hasWindow));
         if (!groups) {
             return results(rows.node(), columns, keys);
         }
@@ -90,20 +90,23 @@ final class Selects {
     }
 
     /** Joins the tables, and gives the keys by which the rows belong to those of an outer query. */
-    private List<RexNode> where(Layers rows, Scope columns, boolean isPlain) {
-        Map<Boolean, List<SqlNode>> nested =
-                Calls.conjuncts(select.getWhere()).collect(Collectors.partitioningBy(Calls::hasSubquery));
-        Scope lifting =
-                new FromClause.Tabled(from, correlation, correlation.domain().isEmpty());
-        List<RexNode> conjuncts =
-                queries
-                        .context()
-                        .each(requireNonNull(nested.get(false)), written -> condition(written, lifting))
-                        .stream()
-                        .flatMap(condition -> JoinOrder.conjuncts(condition).stream())
-                        .toList();
+    private List<RexNode> where(Layers rows, boolean isPlain) {
+        Map<Boolean, List<FromClause.Condition>> nested = Stream.concat(
+                        from.deferred().stream(),
+                        Calls.conjuncts(select.getWhere())
+                                .map(written -> new FromClause.Condition(written, from.columns())))
+                .collect(Collectors.partitioningBy(each -> Calls.hasSubquery(each.written())));
+        boolean lifts = correlation.domain().isEmpty();
+        List<RexNode> conjuncts = queries
+                .context()
+                .each(
+                        requireNonNull(nested.get(false)),
+                        each -> condition(each.written(), each.scope(correlation, lifts)))
+                .stream()
+                .flatMap(condition -> JoinOrder.conjuncts(condition).stream())
+                .toList();
         List<RexNode> lifted = conjuncts.stream().filter(Correlation::isLifted).toList();
-        List<SqlNode> subqueries = requireNonNull(nested.get(true));
+        List<FromClause.Condition> subqueries = requireNonNull(nested.get(true));
         List<RexNode> own = conjuncts.stream()
                 .filter(conjunct -> !lifted.contains(conjunct))
                 .toList();
@@ -120,7 +123,7 @@ final class Selects {
                 queries.step(),
                 from.tables(),
                 own.stream().filter(conjunct -> !last.contains(conjunct)).toList()));
-        subqueries.forEach(written -> filter(rows, columns, written));
+        subqueries.forEach(each -> filter(rows, each.scope(correlation, false), each.written()));
         rows.replace(RowSteps.filtered(
                 queries.step(),
                 rows.node(),
@@ -244,7 +247,7 @@ final class Selects {
 
     private List<Item> items(SqlNode written) {
         if (written instanceof SqlIdentifier star && star.isStar()) {
-            Name table = star.names.size() > 1 ? queries.translator().parsed().name(star, 0) : null;
+            Name table = queries.translator().qualifier(star);
             if (from.star(table).isEmpty()) {
                 throw from.unknown(table, new Name("*", false, queries.step().span()));
             }
@@ -270,9 +273,7 @@ final class Selects {
 
     private String nameOf(SqlNode value) {
         if (value instanceof SqlIdentifier column) {
-            Name table =
-                    column.names.size() == 2 ? queries.translator().parsed().name(column, 0) : null;
-            return from.find(table, queries.name(column))
+            return from.find(queries.translator().qualifier(column), queries.name(column))
                     .map(FromClause.Visible::name)
                     .orElse(queries.name(column).text());
         }

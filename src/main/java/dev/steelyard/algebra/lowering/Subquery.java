@@ -16,6 +16,7 @@ import dev.steelyard.flow.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +72,26 @@ record Subquery(Context context, Layers outer, Relation inner, Correlation corre
         } else {
             join(inner.node(), List.of(Rex.test("is_not_true", Rex.test("not", Rex.and(equal)))), JoinRelType.ANTI);
         }
+    }
+
+    /** Pairs each outer row with those of its rows whose values pass a test, and gives the values. */
+    List<RexNode> pair(JoinRelType type, Function<List<RexNode>, RexNode> test) {
+        Optional<Correlation.LoneRow> lone = joinLoneRow();
+        if (lone.isEmpty()) {
+            int width = outer.node().width();
+            RexNode passes = test.apply(inner.values().stream()
+                    .map(value -> RexUtil.shift(value, width))
+                    .toList());
+            List<RexNode> joined = join(inner.node(), Rex.conjuncts(passes), type);
+            return joined.subList(inner.keys(), joined.size());
+        }
+        List<RexNode> values = lone.get().values();
+        RexNode passes = Rex.and(List.of(lone.get().exists(), test.apply(values)));
+        if (type == JoinRelType.INNER) {
+            filter(passes);
+            return values;
+        }
+        return values.stream().map(value -> Rex.onlyIf(passes, value)).toList();
     }
 
     RexNode exists() {

@@ -85,6 +85,7 @@ final class JavaFunctions {
                             .toString()),
             textual("format_number", call -> new NumberPicture(call.text(1)).format(call.number(0)), VARCHAR),
             textual("split", call -> TextFunctions.split(call.text(0), call.text(1)), VARCHAR),
+            textual("flatten", call -> TextFunctions.flatten(call.text(0))),
             textual("cardinality", call -> TextFunctions.cardinality(call.text(0))),
             textual("element", call -> TextFunctions.element(call.text(0), call.integer(1)), INTEGER),
             textual("regexp_like", call -> String.valueOf(call.matcher().find()), VARCHAR, VARCHAR),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The text functions for which DuckDB has no exact one of its own. */
 final class TextFunctions {
     private static final Pattern WORD = Pattern.compile("([\\p{L}\\p{Nd}])([\\p{L}\\p{M}\\p{Nd}]*+)");
+    private static final Pattern ARRAY_FRAME = Pattern.compile("(?s)(\"(?:[^\"\\\\]++|\\\\.)*+\")|^\\[[^=]*=|[{}]");
     private static final Cache<List<String>, Pattern> PATTERNS =
             CacheBuilder.newBuilder().maximumSize(1000).build();
 
@@ -32,6 +33,11 @@ final class TextFunctions {
         List<String> parts =
                 delimiter.isEmpty() ? List.of(text) : Splitter.on(delimiter).splitToList(text);
         return ArrayText.format(text.isEmpty() ? new String[0] : parts.toArray(String[]::new));
+    }
+
+    /** The elements of an array of any dimensions and bounds, as a plain one. */
+    static String flatten(String array) {
+        return "{" + ARRAY_FRAME.matcher(array).replaceAll("$1") + "}";
     }
 
     static @Nullable String cardinality(String array) {
