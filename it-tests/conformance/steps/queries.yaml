@@ -103,3 +103,8 @@
 - sql: select shop, string_agg('x', '/') as marks, max_by(true, qty) as known from sale group by shop
   plain: select shop, string_agg('x', '/'), case when count(qty) > 0 then true end from sale group by shop
   out: [h2, mariadb]
+- sql: select id from (select id, cast(null as varchar) as c from sale where id < 3) s
+    where not exists (select 1 from shop where split_part(c, 'a', 1) < '')
+  plain: values (1), (2)
+- steps: "[{pivot: {on: qty, values: {none: 99}, compute: \"string_agg(distinct shop, ',')\"}}]"
+  plain: select null

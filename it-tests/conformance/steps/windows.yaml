@@ -49,3 +49,5 @@
     count(*) over (order by id rows between 1 following and unbounded following) as b from sale
 - sql: select id, rank() over (order by coalesce(qty, id, error('no id'))) as r from sale
   plain: select id, rank() over (order by coalesce(qty, id)) from sale
+- sql: select id, count(*) over (partition by coalesce(qty, id, error('no id'))) as n from sale
+  plain: select id, count(*) over (partition by coalesce(qty, id)) from sale

@@ -8,7 +8,6 @@ import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.OrderedAggregate;
 import dev.steelyard.algebra.expression.Primitives;
-import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.dialect.Sql;
@@ -98,18 +97,24 @@ final class ClauseWriter {
                         && !windowed
                         && isOwn(input)
                         && !used.intersects(keysOf(node.input()));
-        Select select = computed.isEmpty() || fits ? input : writer.close(input, node.input(), false);
+        // With n = 0 as a constant, PostgreSQL computes 12 / n while it plans, although "n <> 0" has removed every row.
+        boolean fence = input.removesRows
+                && computed.stream()
+                        .filter(Fallibility::canFail)
+                        .anyMatch(value -> input.any(RelOptUtil.InputFinder.bits(value), Select.Value::constant));
+        Select select = computed.isEmpty() || (fits && !fence) ? input : writer.close(input, node.input(), fence);
         Map<Integer, Select.Value> columns = new TreeMap<>();
         for (int column : wanted) {
             RexNode value = expressions.get(column);
             boolean risky = (select.removesRows && Fallibility.canFail(value))
                     || select.any(RelOptUtil.InputFinder.bits(value), Select.Value::risky);
+            boolean constant = !RexOver.containsOver(value)
+                    && !select.any(RelOptUtil.InputFinder.bits(value), read -> !read.constant());
             columns.put(
                     column,
                     value instanceof RexInputRef same
                             ? select.column(same.getIndex())
-                            : new Select.Value(
-                                    speller.spell(value, select::sql), node.step(), risky, Rex.isConstant(value)));
+                            : new Select.Value(speller.spell(value, select::sql), node.step(), risky, constant));
         }
         select.columns = columns;
         select.reach = windowed ? Select.Reach.END : select.reach;
@@ -124,7 +129,7 @@ final class ClauseWriter {
                 .union(aggregate.getGroupSet());
         // GROUP BY and an aggregate's ORDER BY would read a constant as a position, or refuse it.
         boolean inlines = input.reach == Select.Reach.ROWS
-                && !input.any(arranging, Select.Value::constant)
+                && !input.any(arranging, value -> value.constant() && value.computedBy() != null)
                 && input.columns.values().stream()
                         .allMatch(value -> value.computedBy() == null
                                 || value.computedBy().id().equals(node.step().id()));

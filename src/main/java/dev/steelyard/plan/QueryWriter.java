@@ -150,7 +150,8 @@ final class QueryWriter {
         union.columns.replaceAll((column, value) -> new Select.Value(
                 value.sql(),
                 null,
-                branches.stream().anyMatch(branch -> branch.column(column).risky())));
+                branches.stream().anyMatch(branch -> branch.column(column).risky()),
+                branches.stream().anyMatch(branch -> branch.column(column).constant())));
         return union;
     }
 
@@ -167,7 +168,10 @@ final class QueryWriter {
             Select reader = table(name, name, columns, names::get);
             reader.removesRows = select.removesRows && !fence;
             reader.columns.replaceAll((column, value) -> new Select.Value(
-                    value.sql(), null, !fence && select.column(column).risky()));
+                    value.sql(),
+                    null,
+                    !fence && select.column(column).risky(),
+                    !fence && select.column(column).constant()));
             return reader;
         };
     }
@@ -232,6 +236,7 @@ final class QueryWriter {
                 .map(dialect.syntax()::row)
                 .collect(Collectors.joining(",\n"));
         Select select = derived(node, "(values\n" + Layout.indent(listed) + "\n)", wanted);
+        select.columns.replaceAll((column, value) -> new Select.Value(value.sql(), null, false, rows.size() == 1));
         if (values.getTuples().isEmpty()) {
             select.where.add("false");
             select.removesRows = true;

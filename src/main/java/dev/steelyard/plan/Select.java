@@ -43,6 +43,7 @@ final class Select {
      *
      * @param computedBy the step whose expression this is, if it is more than a reference
      * @param risky whether it could fail on a removed row, were a later condition on it evaluated early
+     * @param constant whether a database that flattens the CTEs could find it to be one
      */
     record Value(Sql sql, @Nullable Step computedBy, boolean risky, boolean constant) {
         Value(Sql sql, @Nullable Step computedBy, boolean risky) {

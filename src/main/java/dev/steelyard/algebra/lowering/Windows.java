@@ -98,8 +98,11 @@ final class Windows {
     private RexNode lower(SqlCall over, Translator translator, Scope scope, List<SqlWindow> declared) {
         Window written = new WindowReader(translator, scope, declared).read(over.operand(1));
         Window window = new Window(
-                Stream.concat(apart.stream(), written.partition().stream()).toList(),
-                written.order().stream().map(this::computedFirst).toList(),
+                Stream.concat(apart.stream(), written.partition().stream().map(this::computedFirst))
+                        .toList(),
+                written.order().stream()
+                        .map(key -> new RexFieldCollation(computedFirst(key.left), key.right))
+                        .toList(),
                 written.rows(),
                 written.start(),
                 written.end());
@@ -131,11 +134,9 @@ final class Windows {
         return translator.value(call, aggregating(scope, window));
     }
 
-    /** The engine sorts a window by no expression that can raise an error or call Java, but by a column that holds one. */
-    private RexFieldCollation computedFirst(RexFieldCollation key) {
-        return Fallibility.canFail(key.left)
-                ? new RexFieldCollation(layers.column(key.left, "sort_key"), key.right)
-                : key;
+    /** The engine partitions and sorts by no expression that can raise an error or call Java, but by a column that holds one. */
+    private RexNode computedFirst(RexNode key) {
+        return Fallibility.canFail(key) ? layers.column(key, "window_key") : key;
     }
 
     private Scope aggregating(Scope rows, Window window) {

@@ -80,7 +80,7 @@ final class EngineSite extends JdbcSite {
      */
     private <T> T withRealError(String sql, Supplier<T> work) {
         try {
-            return work.get();
+            return despiteOptimizer(work);
         } catch (SiteException e) {
             if (e.site().equals(ENGINE) && e.getMessage().equals("Invalid result set")) {
                 session.stopIfCancelled();
@@ -92,6 +92,27 @@ final class EngineSite extends JdbcSite {
                 }
             }
             throw e;
+        }
+    }
+
+    /**
+     * DuckDB cannot plan some comparisons that its statistics prove false, such as {@code split_part(x, 'a', 1) < ''} where
+     * x is always NULL. No row has moved by then, so the statement is planned again without that pass, which others need
+     * for their speed.
+     */
+    private <T> T despiteOptimizer(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (SiteException e) {
+            if (!e.site().equals(ENGINE) || !e.getMessage().startsWith("BindBuiltinScalarFunction")) {
+                throw e;
+            }
+            session.execute("set disabled_optimizers = 'statistics_propagation'");
+            try {
+                return work.get();
+            } finally {
+                session.execute("reset disabled_optimizers");
+            }
         }
     }
 
