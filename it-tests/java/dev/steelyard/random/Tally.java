@@ -1,0 +1,47 @@
+package dev.steelyard.random;
+
+import dev.steelyard.place.StepPlacement;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** How much a series of samples has really tested. */
+final class Tally {
+    int flows;
+    int withRows;
+    int failedAlike;
+    int steps;
+    int pushed;
+    final Set<String> kindsPushed = new TreeSet<>();
+    final List<Long> faulty = new ArrayList<>();
+
+    void add(Verdict verdict) {
+        flows++;
+        if (verdict.fault().isPresent()) {
+            faulty.add(verdict.sample().seed());
+        } else if (verdict.planned().ending() == Attempt.Ending.FAILED) {
+            failedAlike++;
+        } else if (!verdict.planned().text().isEmpty()) {
+            withRows++;
+        }
+        for (StepPlacement step : verdict.planned().steps()) {
+            if (!step.kind().matches("read|write|select") && !step.sites().isEmpty()) {
+                steps++;
+                if (!step.sites().contains(Site.ENGINE)) {
+                    pushed++;
+                    kindsPushed.add(step.kind());
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return flows + " flows: " + withRows + " gave the same rows, "
+                + (flows - withRows - failedAlike - faulty.size())
+                + " gave none, " + failedAlike + " failed alike and " + faulty.size() + " showed a fault. " + pushed
+                + " of " + steps + " steps ran wholly in databases.";
+    }
+}
