@@ -99,3 +99,12 @@
 - sql: select name, (select count_if(qty > 0) from sale where shop = name) as n, (select median(qty) from sale where shop = name) as m from shop
   plain: values ('a', 3, 5), ('B', 0, -1.5), ('c', 0, null), ('A', 1, 1)
   out: [h2, mariadb]
+
+- sql: >
+    select shop user, sum(qty) value, count(*) count, max(sold) + interval '1' day date, min(qty) is null, 1 rank
+    from sale group by shop order by shop desc, 2 nulls last, 3
+  plain: select shop, sum(qty), count(*), max(sold) + 1, min(qty) is null, 1 from sale group by shop
+- sql: select distinct on (shop) shop, id from sale
+  fails: use a distinct step
+- sql: select id, t from sale, unnest(split(tags, ',')) as x (t)
+  fails: use an unnest step

@@ -161,6 +161,12 @@ public final class ParsedExpression {
             hint = "a semicolon ends a statement, and there is room for only one";
         } else if (words.contains("$")) {
             hint = "a parameter is written :name in an expression";
+        } else if (Collections.indexOfSubList(words, List.of("distinct", "on", "(")) >= 0) {
+            hint = "in place of DISTINCT ON, use a distinct step, or QUALIFY row_number() over (...) = 1";
+        } else if (Collections.indexOfSubList(words, List.of("unnest", "(")) >= 0) {
+            hint = "in place of UNNEST, use an unnest step";
+        } else if (words.contains("~")) {
+            hint = "match a regex with regexp_like(text, pattern)";
         } else if (words.contains("interval")) {
             hint = "write an interval as interval '3' day, or as n * interval '1' day";
         } else if (words.contains("case") && !words.contains("end")) {

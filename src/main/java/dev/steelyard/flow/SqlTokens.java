@@ -33,6 +33,7 @@ final class SqlTokens {
     private static final Set<String> PREFIXES = words("not case when distinct where symmetric select");
     private static final Set<String> BEFORE_A_COUNT = words("limit offset first next");
     private static final Set<String> CONSTANTS = words("null true false");
+    private static final Set<String> ENDINGS = words("end asc desc first last unknown distinct");
     private static final Set<String> LITERAL_TYPES = words("date time timestamp interval uuid decimal");
     private static final Set<String> SPECIAL_CALLS =
             words("cast try_cast extract trim substring floor ceil timestampadd timestampdiff"
@@ -111,12 +112,24 @@ final class SqlTokens {
         } else if (!wantsOperand && word.equals("end") && OPEN_CASE.equals(callers.peek())) {
             callers.pop();
         }
-        tokens.add(new Token(match, isName ? Role.NAME : Role.AS_WRITTEN));
+        tokens.add(new Token(match, isName || (!wantsOperand && isAlias(index)) ? Role.NAME : Role.AS_WRITTEN));
         if (wantsOperand) {
             return !isName && (isPrefix(index) || TRIM_WORDS.contains(word));
         }
         return BEFORE_AN_OPERAND.contains(word)
                 || (word.equals("as") && !String.valueOf(callers.peek()).endsWith("cast"));
+    }
+
+    /** Whether a word after an operand names it, as in {@code select sum(qty) value, ...}. */
+    private boolean isAlias(int index) {
+        boolean isUnit = word(index - 1).equals("to")
+                || word(index - 2).equals("interval")
+                || (word(index - 3).equals("interval") && word(index - 2).matches("[+-]"));
+        return word(0).matches("select|with")
+                && word(index + 1).matches(",|from")
+                && !isUnit
+                && !ENDINGS.contains(word(index))
+                && !CONSTANTS.contains(word(index));
     }
 
     private boolean isSyntax(int index) {
@@ -128,6 +141,7 @@ final class SqlTokens {
         }
         return CONSTANTS.contains(word)
                 || isPrefix(index)
+                || (word.equals("on") && next.equals("(") && word(index - 1).equals("distinct"))
                 || PHRASE.matcher(word + " " + next).matches()
                 || (word.matches("rows|range") && next.equals("between") && caller.matches("over|as"))
                 || (LITERAL_TYPES.contains(word) && (next.startsWith("'") || next.equals("with")))
