@@ -13,5 +13,5 @@ set sql_notes = 0, max_error_count = 64, sql_safe_updates = 0, sql_auto_is_null 
   sql_select_limit = 18446744073709551615, default_regex_flags = '', group_concat_max_len = 1073741824,
   /*M!101108 innodb_snapshot_isolation = on, */ max_sort_length = 16384,
   sort_buffer_size = greatest(@@sort_buffer_size, 16777216);
--- Each of these can take 'A' for 'a', whatever the collation of the condition.
+-- Index condition pushdown has taken 'A' for 'a', whatever the collation of the condition. The other two are a precaution.
 set optimizer_switch = 'subquery_cache=off,loosescan=off,index_condition_pushdown=off';

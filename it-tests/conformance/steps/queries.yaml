@@ -108,3 +108,4 @@
   plain: values (1), (2)
 - steps: "[{pivot: {on: qty, values: {none: 99}, compute: \"string_agg(distinct shop, ',')\"}}]"
   plain: select null
+- sql: select sum(qty) filter (where 1 = 0) as a, sum(price) filter (where false) as b, avg(1 + cast(null as integer)) as c from sale

@@ -51,3 +51,6 @@
   plain: select id, rank() over (order by coalesce(qty, id)) from sale
 - sql: select id, count(*) over (partition by coalesce(qty, id, error('no id'))) as n from sale
   plain: select id, count(*) over (partition by coalesce(qty, id)) from sale
+- sql: select id, lag('a') over (order by id) as a, first_value('b') over (order by id) as b from sale
+  plain: select id, case when id > 1 then 'a' end, 'b' from sale
+- sql: select id, sum(qty) filter (where false) over (partition by shop) as s from sale
