@@ -11,9 +11,11 @@ import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Catalog;
+import dev.steelyard.site.SiteException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -129,12 +131,12 @@ final class PostgresCatalog implements Catalog {
 
     @Override
     public Rules rules(TableName name) {
-        return PostgresRules.read(session, name, id(name));
+        return steadily(() -> PostgresRules.read(session, name, id(name)));
     }
 
     @Override
     public List<Definition> definitions(TableName name) {
-        return PostgresDefinitions.read(session, dialect, id(name));
+        return steadily(() -> PostgresDefinitions.read(session, dialect, id(name)));
     }
 
     @Override
@@ -171,5 +173,20 @@ final class PostgresCatalog implements Catalog {
                 .filter(Objects::nonNull)
                 .map(part -> '"' + part.replace("\"", "\"\"") + '"')
                 .collect(Collectors.joining("."));
+    }
+
+    /**
+     * The functions that print a definition see the newest catalog, not the query's snapshot. So if another run commits a
+     * rebuilt index meanwhile, they fail with "cache lookup failed", and a second reading finds the new index.
+     */
+    private static <T> T steadily(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (SiteException e) {
+            if (!"XX000".equals(e.sqlState())) {
+                throw e;
+            }
+            return reading.get();
+        }
     }
 }
