@@ -131,7 +131,14 @@ class CrashesTest {
                 new Task.Statement(
                         task.phase(), task.site(), task.purpose(), "update gate set passed = 1 / passed", null));
         return new Plan(
-                plan.kind(), plan.steps(), tasks, plan.targets(), plan.changes(), plan.offenders(), plan.inexact());
+                plan.kind(),
+                plan.steps(),
+                tasks,
+                plan.targets(),
+                plan.changes(),
+                plan.offenders(),
+                plan.inexact(),
+                plan.appraisal());
     }
 
     @Test

@@ -30,6 +30,7 @@ import dev.steelyard.flow.FlowReader;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Step;
 import dev.steelyard.place.Placement;
+import dev.steelyard.place.Placer;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Planner;
 import dev.steelyard.plan.Script;
@@ -223,8 +224,9 @@ public final class Steelyard implements AutoCloseable {
         Map<Site, String> stagingSchemas = sites.stagingSchemas(written);
         diagnostics.throwIfAny();
         graph.nodes().forEach(node -> UserCall.methods(node.rel()).forEach(engine::define));
-        Placement placement =
-                Placement.of(Rewriter.rewrite(graph, flow.optimize()), flow, kind, engine, written, sites::ifOpen);
+        Placement placement = new Placer(new Placer.Surroundings(
+                        flow, engine, written, sites::ifOpen, Calibration.read(Home.of(request), flow)))
+                .place(Rewriter.rewrite(graph, flow.optimize()), kind);
         if (request.strict() && !placement.compromises().isEmpty()) {
             throw new InvalidFlowException(placement.compromises());
         }

@@ -67,6 +67,17 @@ public interface Effect {
         }
     }
 
+    /** Fetches its input's rows, which are distinct keys, for the filter at that site which names this batch. */
+    record Keys(Step step, Node input, int batch, Site to) implements Effect {
+        /** Past this many, a query's text costs more to parse than the rows that it spares. */
+        public static final int MOST = 200_000;
+
+        @Override
+        public Effect withInput(Node other) {
+            return new Keys(step, other, batch, to);
+        }
+    }
+
     /** Hands rows to the caller. */
     record Output(Step step, Node input) implements Effect {
         @Override

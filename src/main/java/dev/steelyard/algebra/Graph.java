@@ -68,6 +68,20 @@ public final class Graph {
         return Stream.concat(sources, destinations().stream()).distinct().toList();
     }
 
+    /** For each node, the sites that its rows come from. */
+    public Map<Node, Set<Site>> sources() {
+        Map<Node, Set<Site>> sources = new HashMap<>();
+        for (Node node : nodes) {
+            Set<Site> from = new LinkedHashSet<>();
+            if (node.rel() instanceof Scan scan) {
+                from.add(scan.source().site());
+            }
+            node.inputs().forEach(input -> from.addAll(requireNonNull(sources.get(input))));
+            sources.put(node, from);
+        }
+        return sources;
+    }
+
     /** Each node comes after its inputs. */
     public List<Node> nodes() {
         return nodes;

@@ -1,6 +1,7 @@
 package dev.steelyard.algebra;
 
 import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
@@ -130,6 +131,9 @@ public final class Legality {
     }
 
     private Stream<String> primitive(SqlOperator operator, List<DataType> arguments, DataType result) {
+        if (operator instanceof SentKeys) {
+            return Stream.empty();
+        }
         if (operator instanceof UserCall user) {
             return dialect.can(Capability.JAVA_FUNCTIONS) ? Stream.empty() : Stream.of(user.whyOnlyInTheEngine());
         }

@@ -4,6 +4,7 @@ import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.flow.Step;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
@@ -16,7 +17,14 @@ public final class Node {
     private final RelNode rel;
     private final List<Node> inputs;
 
+    private final OptionalDouble expectedRows;
+
     Node(Step step, RelNode rel, List<Node> inputs) {
+        this(step, rel, inputs, OptionalDouble.empty());
+    }
+
+    private Node(Step step, RelNode rel, List<Node> inputs, OptionalDouble expectedRows) {
+        this.expectedRows = expectedRows;
         this.step = step;
         this.rel = rel;
         this.inputs = List.copyOf(inputs);
@@ -43,7 +51,16 @@ public final class Node {
             return this;
         }
         return new Node(
-                step, rel.copy(rel.getTraitSet(), others.stream().map(Node::rel).toList()), others);
+                step, rel.copy(rel.getTraitSet(), others.stream().map(Node::rel).toList()), others, expectedRows);
+    }
+
+    /** The same node, with an estimate that a rewrite knows better than the node's operator and inputs can tell. */
+    public Node expecting(double rows) {
+        return new Node(step, rel, inputs, OptionalDouble.of(rows));
+    }
+
+    public OptionalDouble expectedRows() {
+        return expectedRows;
     }
 
     public List<String> names() {

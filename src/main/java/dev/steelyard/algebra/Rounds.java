@@ -1,5 +1,6 @@
 package dev.steelyard.algebra;
 
+import dev.steelyard.algebra.expression.SentKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +12,16 @@ import java.util.Map;
 public final class Rounds {
     private final List<Effect> effects;
     private final Map<String, Integer> afterStep = new HashMap<>();
+    private final Map<Integer, Integer> afterKeys = new HashMap<>();
     private final Map<Node, Integer> rounds = new HashMap<>();
 
     /** A step that is not among the effects counts as coming after them all. */
     public Rounds(List<Effect> effects) {
         this.effects = effects;
         for (int index = 0; index < effects.size(); index++) {
+            if (effects.get(index) instanceof Effect.Keys keys) {
+                afterKeys.put(keys.batch(), index + 1);
+            }
             if (effects.get(index).destination().isPresent()) {
                 afterStep.putIfAbsent(effects.get(index).step().id(), index + 1);
             }
@@ -31,6 +36,8 @@ public final class Rounds {
         int round = node.rel() instanceof Scan scan
                 ? of(scan)
                 : node.inputs().stream().mapToInt(this::of).max().orElse(0);
+        round = Math.max(
+                round, afterKeys.getOrDefault(SentKeys.batchOf(node.rel()).orElse(0), 0));
         rounds.put(node, round);
         return round;
     }

@@ -3,6 +3,7 @@ package dev.steelyard.algebra;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.OrderedAggregate;
 import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.catalog.DataType;
@@ -62,6 +63,9 @@ public final class Speller {
                     operands,
                     RexLiteral.isNullLiteral(
                             call.getOperands().get(call.getOperands().size() - 1)));
+        }
+        if (call.getOperator() instanceof SentKeys keys) {
+            return Sql.atom(keys.getName());
         }
         if (call.getOperator() instanceof UserCall user) {
             return user.spell(operands);

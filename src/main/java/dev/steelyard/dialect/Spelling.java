@@ -89,4 +89,9 @@ public final class Spelling {
             default -> hole.group();
         };
     }
+
+    @Override
+    public String toString() {
+        return text;
+    }
 }

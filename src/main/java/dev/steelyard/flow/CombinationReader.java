@@ -1,6 +1,7 @@
 package dev.steelyard.flow;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Reads the operations that have several inputs. */
 final class CombinationReader {
@@ -8,7 +9,6 @@ final class CombinationReader {
     private static final Words JOIN = MATCH.and(Words.of("type"));
     private static final Words LOOKUP =
             MATCH.and(Words.of("fetch", "multiple", "missing", "order_by", "defaults", "cache"));
-    private static final Words CACHE = Words.of("auto").andLater("full", "keys");
     private static final Words DIFF = Words.of("with", "keys", "compare", "as");
 
     private CombinationReader() {}
@@ -32,7 +32,8 @@ final class CombinationReader {
     static Operation lookup(Value body, Mentions mentions) {
         Settings settings = body.settings(LOOKUP);
         mentions.input(settings.get("with").text());
-        settings.find("cache").ifPresent(CombinationReader::cache);
+        Lookup.Cache cache =
+                settings.find("cache").flatMap(CombinationReader::cache).orElse(Lookup.Cache.AUTO);
         Lookup.Multiple multiple = settings.choice("multiple", Lookup.Multiple.ERROR);
         Lookup.Missing missing = settings.choice("missing", Lookup.Missing.KEEP);
         List<Text> orderBy = List.of();
@@ -50,7 +51,8 @@ final class CombinationReader {
                 multiple,
                 orderBy,
                 missing,
-                settings.find("defaults").map(ColumnLists::expressions).orElse(List.of()));
+                settings.find("defaults").map(ColumnLists::expressions).orElse(List.of()),
+                cache);
     }
 
     static Operation diff(Value body, Mentions mentions) {
@@ -76,11 +78,11 @@ final class CombinationReader {
                 settings.find("using").map(using -> using.each(Value::name)).orElse(List.of()));
     }
 
-    private static void cache(Value cache) {
+    private static Optional<Lookup.Cache> cache(Value cache) {
         if (cache.isMapping()) {
             cache.settings(Words.of().andLater("persistent"));
-        } else {
-            cache.word(CACHE);
+            return Optional.empty();
         }
+        return cache.choice(Lookup.Cache.class);
     }
 }

@@ -81,6 +81,10 @@ final class Connections {
         return false;
     }
 
+    void useAll() {
+        used.putAll(declared);
+    }
+
     /** Reads source, engine, target or a connection's name. */
     Optional<Text> place(Value value) {
         Text place = value.text();

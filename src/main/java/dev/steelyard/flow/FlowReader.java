@@ -37,6 +37,21 @@ public final class FlowReader {
                 .orElseThrow(() -> new InvalidFlowException(diagnostics.inFileOrder()));
     }
 
+    /** A flow with no steps, which mentions every connection of a file. */
+    public static Flow connectionsOnly(Path file, Map<String, String> environment, Diagnostics diagnostics) {
+        Connections connections = new Connections(diagnostics);
+        connections.addFile(file);
+        connections.useAll();
+        return new Flow(
+                file.toString(),
+                Span.whole(file.toString()),
+                List.of(),
+                List.of(),
+                connections.resolve(environment),
+                Optimize.DEFAULT,
+                List.of());
+    }
+
     private static Flow flow(
             Path file, @Nullable Path connectionsFile, Map<String, String> environment, Diagnostics diagnostics) {
         Value root = root(file, diagnostics);

@@ -14,7 +14,8 @@ public record Lookup(
         Multiple multiple,
         List<Text> orderBy,
         Missing missing,
-        List<Operation.Assignment> defaults)
+        List<Operation.Assignment> defaults,
+        Cache cache)
         implements Operation {
     public enum Multiple {
         ERROR,
@@ -22,6 +23,13 @@ public record Lookup(
         LAST,
         ANY,
         ALL
+    }
+
+    /** How much of the other input is read: all of it, the rows whose keys the stream has, or whichever is quicker. */
+    public enum Cache {
+        AUTO,
+        FULL,
+        KEYS
     }
 
     public enum Missing {

@@ -55,7 +55,10 @@ public final class Estimates {
 
     Estimates(Graph graph) {
         graph.changes().forEach(change -> inputsOfEffects.put(change.step().id(), change.input()));
-        graph.nodes().forEach(node -> estimates.put(node, estimate(node)));
+        for (Node node : graph.nodes()) {
+            Estimate estimate = estimate(node);
+            estimates.put(node, estimate.withRows(node.expectedRows().orElse(estimate.rows())));
+        }
     }
 
     public Estimate of(Node node) {

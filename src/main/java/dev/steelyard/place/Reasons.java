@@ -10,6 +10,7 @@ import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.TableChange;
+import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.flow.FileRead;
@@ -51,7 +52,8 @@ final class Reasons {
         this.roles = wishes.roles();
         this.sites = sites;
         this.nodesByStep = graph.nodes().stream()
-                .filter(node -> !(node.rel() instanceof Hold))
+                .filter(node -> !(node.rel() instanceof Hold)
+                        && SentKeys.batchOf(node.rel()).isEmpty())
                 .collect(Collectors.groupingBy(node -> node.step().id()));
     }
 

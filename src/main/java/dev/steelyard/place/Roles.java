@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
-import dev.steelyard.algebra.Scan;
 import dev.steelyard.site.Site;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,22 +21,15 @@ public final class Roles {
     private final Set<Site> sources = new LinkedHashSet<>();
     private final Set<Site> targets = new LinkedHashSet<>();
     private final Set<Site> workers = new LinkedHashSet<>();
-    private final Map<Node, Set<Site>> upstream = new HashMap<>();
+    private final Map<Node, Set<Site>> upstream;
     private final Map<Node, Set<Site>> downstream = new HashMap<>();
 
     /** The named sites are those that the user mentions as places to run work. */
     Roles(Graph graph, Site engine, Collection<Site> written, Collection<Site> named) {
         this.engine = engine;
         targets.addAll(written);
-        for (Node node : graph.nodes()) {
-            Set<Site> from = new LinkedHashSet<>();
-            if (node.rel() instanceof Scan scan) {
-                from.add(scan.source().site());
-            }
-            node.inputs().forEach(input -> from.addAll(requireNonNull(upstream.get(input))));
-            upstream.put(node, from);
-            sources.addAll(from);
-        }
+        upstream = graph.sources();
+        graph.nodes().forEach(node -> sources.addAll(sourcesOf(node)));
         for (Node node : Lists.reverse(graph.nodes())) {
             Set<Site> to = new LinkedHashSet<>();
             graph.effectsOn(node).forEach(effect -> effect.destination().ifPresent(to::add));

@@ -2,46 +2,45 @@ package dev.steelyard.place;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
-import dev.steelyard.algebra.Effect;
+import com.google.common.collect.Sets;
 import dev.steelyard.algebra.Graph;
-import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Optional;
+import java.util.Set;
 
-/**
- * Finds the placement with the best score. It is exact for a tree: each node gets its best score at each site, inputs
- * first, and the choices are then made from the effects back. A shared node's score is split among its readers, and it
- * is placed once they all have been.
- */
+/** Finds the placement with the best score, over the whole graph. */
 final class Search {
-    /** Far below the cost of one byte, so it decides only ties. */
-    private static final double TIE_BREAK = 1e-3;
+    /** Between placements that score the same, the earlier site wins. */
+    private static final double SITE_ORDER = 1e-5;
+
+    /** Past so many sites for a shared node's readers, only the smallest sets of them and the largest are tried. */
+    private static final int MOST_READER_SITES = 4;
+
+    /** A node's site. If it has several readers, also the sites that its rows are made available at. */
+    private record Choice(Site home, Set<Site> readers) {}
 
     private final Graph graph;
-    private final Liveness liveness;
-    private final Estimates estimates;
     private final Candidates candidates;
+    private final Objective objective;
     private final Wishes wishes;
     private final Roles roles;
-    private final CostModel costs;
 
-    Search(Graph graph, Liveness liveness, Estimates estimates, Candidates candidates, Wishes wishes, CostModel costs) {
+    Search(Graph graph, Candidates candidates, Objective objective, Wishes wishes) {
         this.graph = graph;
-        this.liveness = liveness;
-        this.estimates = estimates;
         this.candidates = candidates;
+        this.objective = objective;
         this.wishes = wishes;
         this.roles = wishes.roles();
-        this.costs = costs;
     }
 
     /** The engine's start is paid once, which no single node can account for, so the search also tries doing without it. */
@@ -51,98 +50,95 @@ final class Search {
             return free;
         }
         Map<Node, Site> pushed = solve(new Score(0, 0, 0, 1, 0));
-        return total(pushed).compareTo(total(free)) <= 0 ? pushed : free;
+        return objective
+                                .total(pushed)
+                                .orElseThrow()
+                                .compareTo(objective.total(free).orElseThrow())
+                        <= 0
+                ? pushed
+                : free;
     }
 
     private Map<Node, Site> solve(Score engineSurcharge) {
-        Map<Node, Map<Site, Score>> below = new HashMap<>();
+        Elimination problem = new Elimination();
+        Map<Node, Integer> variables = new HashMap<>();
+        List<List<Choice>> choices = new ArrayList<>();
         for (Node node : graph.nodes()) {
-            Map<Site, Score> scores = new LinkedHashMap<>();
-            for (Site site : candidates.of(node)) {
-                Score score = own(node, site).plus(site.equals(roles.engine()) ? engineSurcharge : Score.ZERO);
-                for (Node input : node.inputs()) {
-                    score = score.plus(requireNonNull(below.get(input)).entrySet().stream()
-                            .filter(from -> from.getKey().equals(site) || roles.stages(site))
-                            .map(from -> from.getValue()
-                                    .over(graph.uses(input))
-                                    .plus(staging(input, liveness.between(input, node), from.getKey(), site)))
-                            .min(Comparator.naturalOrder())
-                            .orElseThrow());
-                }
-                scores.put(site, score);
-            }
-            below.put(node, scores);
-        }
-        Map<Node, Site> chosen = new HashMap<>();
-        for (Node node : Lists.reverse(graph.nodes())) {
-            Map<Site, Score> scores = requireNonNull(below.get(node));
-            List<Site> readers = graph.readers(node).stream()
-                    .map(reader -> requireNonNull(chosen.get(reader)))
+            List<Choice> own = choices(node);
+            Map<Site, Score> homes = new HashMap<>();
+            candidates
+                    .of(node)
+                    .forEach(site -> homes.put(
+                            site,
+                            objective
+                                    .own(node, site)
+                                    .plus(site.equals(roles.engine()) ? engineSurcharge : Score.ZERO)
+                                    .plus(Score.costing(homes.size() * SITE_ORDER))));
+            List<Score> scores = own.stream()
+                    .map(choice -> requireNonNull(homes.get(choice.home()))
+                            .plus(
+                                    hasOneReader(node)
+                                            ? Score.ZERO
+                                            : objective.onward(node, choice.home(), choice.readers())))
                     .toList();
-            chosen.put(
-                    node,
-                    scores.keySet().stream()
-                            .filter(site ->
-                                    readers.stream().allMatch(reader -> reader.equals(site) || roles.stages(reader)))
-                            .min(Comparator.comparing(
-                                    site -> requireNonNull(scores.get(site)).plus(onward(node, site, chosen))))
-                            .orElseThrow());
-        }
-        return chosen;
-    }
-
-    private Score total(Map<Node, Site> chosen) {
-        Score total = Score.costing(new HashSet<>(chosen.values())
-                .stream().mapToDouble(costs::start).sum());
-        for (Node node : graph.nodes()) {
-            Site site = requireNonNull(chosen.get(node));
-            total = total.plus(own(node, site)).plus(onward(node, site, chosen));
-        }
-        return total;
-    }
-
-    private Score own(Node node, Site site) {
-        if (wishes.plan() == PlanKind.BALANCED) {
-            return wishes.score(node, site).plus(Score.costing(costs.work(node, site)));
-        }
-        // Picking columns is no reason to stage rows that could go straight into their table.
-        boolean isWork = costs.work(node, site) > 0;
-        return wishes.score(node, site).plus(Score.costing(roles.isTarget(node, site) == isWork ? 0 : TIE_BREAK));
-    }
-
-    /** The transfers of a node's rows to its readers, once for each site, and to its effects. */
-    private Score onward(Node node, Site site, Map<Node, Site> chosen) {
-        Map<Site, ImmutableBitSet> wanted = new LinkedHashMap<>();
-        graph.readers(node)
-                .forEach(reader -> wanted.merge(
-                        requireNonNull(chosen.get(reader)), liveness.between(node, reader), ImmutableBitSet::union));
-        Score score = Score.ZERO;
-        for (Map.Entry<Site, ImmutableBitSet> reader : wanted.entrySet()) {
-            score = score.plus(staging(node, reader.getValue(), site, reader.getKey()));
-        }
-        for (Effect effect : graph.effectsOn(node)) {
-            if (effect.destination().isPresent() || effect instanceof Effect.Output) {
-                // Rows for the caller have to reach this process, as rows for the engine do.
-                score = score.plus(
-                        transfer(node, node.all(), site, effect.destination().orElse(roles.engine()), false));
+            int variable = problem.variable(scores, safest(own));
+            variables.put(node, variable);
+            choices.add(own);
+            for (Node input : new LinkedHashSet<>(node.inputs())) {
+                int below = requireNonNull(variables.get(input));
+                problem.pair(
+                        below,
+                        variable,
+                        (from, to) -> edge(
+                                input, choices.get(below).get(from), own.get(to).home()));
             }
         }
-        return score;
+        int[] solution = problem.solve();
+        Map<Node, Site> sites = new HashMap<>();
+        variables.forEach((node, variable) ->
+                sites.put(node, choices.get(variable).get(solution[variable]).home()));
+        return sites;
     }
 
-    private Score staging(Node node, ImmutableBitSet columns, Site from, Site to) {
-        // Under the source plan, what has left its source does not go back.
-        boolean returns = wishes.plan() == PlanKind.SOURCE && !from.equals(to) && !to.equals(roles.engine());
-        return transfer(node, columns, from, to, true).plus(new Score(returns ? 1 : 0, 0, 0, 0, 0));
-    }
-
-    private Score transfer(Node node, ImmutableBitSet columns, Site from, Site to, boolean staged) {
-        if (from.equals(to)) {
-            return Score.ZERO;
+    private Optional<Score> edge(Node input, Choice choice, Site reader) {
+        if (!hasOneReader(input)) {
+            return choice.readers().contains(reader) ? Optional.of(Score.ZERO) : Optional.empty();
         }
-        return Score.costing(
-                wishes.plan() == PlanKind.BALANCED
-                        ? costs.transfer(node, columns, from, to, staged)
-                        : estimates.of(node).bytes(columns));
+        return objective.mayReach(choice.home(), Set.of(reader))
+                ? Optional.of(objective.onward(input, choice.home(), Set.of(reader)))
+                : Optional.empty();
+    }
+
+    private List<Choice> choices(Node node) {
+        List<Choice> choices = new ArrayList<>();
+        int readers = new HashSet<>(graph.readers(node)).size();
+        for (Site home : candidates.of(node)) {
+            List<Site> wanted = roles.all().stream()
+                    .filter(site -> readers > 1
+                            && objective.mayReach(home, Set.of(site))
+                            && graph.readers(node).stream()
+                                    .anyMatch(reader -> candidates.of(reader).contains(site)))
+                    .toList();
+            int most = wanted.size() > MOST_READER_SITES ? 2 : readers;
+            for (int size = 1; size <= Math.min(most, wanted.size() - 1); size++) {
+                Sets.combinations(new LinkedHashSet<>(wanted), size)
+                        .forEach(some -> choices.add(new Choice(home, new LinkedHashSet<>(some))));
+            }
+            choices.add(new Choice(home, new LinkedHashSet<>(wanted)));
+        }
+        return choices;
+    }
+
+    /** A source that stores nothing can serve every reader, and rows that are available everywhere suit any. */
+    private int safest(List<Choice> choices) {
+        return choices.indexOf(Collections.min(
+                choices,
+                Comparator.comparing((Choice choice) -> roles.stages(choice.home()))
+                        .thenComparing(choice -> -choice.readers().size())));
+    }
+
+    private boolean hasOneReader(Node node) {
+        List<Node> readers = graph.readers(node);
+        return !readers.isEmpty() && readers.stream().allMatch(readers.get(0)::equals);
     }
 }

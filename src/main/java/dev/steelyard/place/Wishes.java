@@ -2,6 +2,7 @@ package dev.steelyard.place;
 
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
+import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.flow.Optimize;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Text;
@@ -25,6 +26,9 @@ record Wishes(PlanKind plan, Optimize optimize, Roles roles, Function<String, Op
     /** A pin or a stop leaves no choice. */
     boolean permits(Node node, Site site) {
         Text pin = node.step().at();
+        if (SentKeys.batchOf(node.rel()).isPresent()) {
+            return true;
+        }
         return pin != null ? names(pin, node, site) : !isStopped(node) || site.equals(roles.engine());
     }
 
@@ -65,6 +69,10 @@ record Wishes(PlanKind plan, Optimize optimize, Roles roles, Function<String, Op
     Score score(Node node, Site site) {
         if (node.rel() instanceof Scan) {
             return Score.ZERO;
+        }
+        if (SentKeys.batchOf(node.rel()).isPresent()) {
+            // Keys are part of reading a table, which every plan does at its source.
+            return new Score(roles.isSource(node, site) ? 0 : 1, 0, 0, 0, 0);
         }
         boolean unpushed = site.equals(roles.engine()) && plan != PlanKind.BALANCED;
         return new Score(isInPlan(node, site) ? 0 : 1, avoids(site) ? 1 : 0, rank(node, site), unpushed ? 1 : 0, 0);

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
 import dev.steelyard.site.Site;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +41,8 @@ final class CheckPlanner {
                     "count the rows of " + output + ", which no step reads",
                     query(rows.all()),
                     new Task.Tally(output, Task.Counter.DROPPED)));
+        } else if (effect instanceof Effect.Keys keys) {
+            keys(keys);
         } else if (effect instanceof Effect.Rejects rejects) {
             rejects(rejects);
         } else {
@@ -47,6 +52,30 @@ final class CheckPlanner {
                     query(rows.all()),
                     Fragments.fields(rows, rows.all())));
         }
+    }
+
+    /** One more key than is ever sent tells that there are too many. */
+    private void keys(Effect.Keys keys) {
+        Site to = shop.placement().graph().nodes().stream()
+                .filter(node -> SentKeys.batchOf(node.rel()).orElse(0) == keys.batch())
+                .findFirst()
+                .map(shop.placement()::site)
+                .orElse(keys.to());
+        List<Field> fields = Fragments.fields(rows, rows.all());
+        String query = query(rows.all()) + "\n" + site.dialect().syntax().limit(String.valueOf(Effect.Keys.MOST + 1));
+        Task.Transfer transfer = shop.fragments()
+                .transfer(
+                        rows,
+                        rows.all(),
+                        query,
+                        to,
+                        new TableName(null, "keys"),
+                        fields,
+                        "send the keys of step " + effect.step().id(),
+                        null);
+        slot.add(new Task.SendKeys(
+                transfer,
+                new KeyList(to, keys.batch(), fields.stream().map(Field::type).toList())));
     }
 
     private void rejects(Effect.Rejects rejects) {

@@ -130,7 +130,7 @@ final class Fragments {
         return stage;
     }
 
-    Task transfer(
+    Task.Transfer transfer(
             Node node,
             ImmutableBitSet columns,
             String query,
@@ -245,7 +245,7 @@ final class Fragments {
                 below -> !placement.site(below).equals(site) || below.rel() instanceof Hold || isResult(below);
         return node.rel() instanceof Hold
                 || shadowOf(node).isPresent()
-                || (graph.isShared(node) && placement.roles().stages(site) && !Fragment.isLight(node, isStaged));
+                || (placement.stored().contains(node) && !Fragment.isLight(node, isStaged));
     }
 
     private static boolean isResult(Node node) {

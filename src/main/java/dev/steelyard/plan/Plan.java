@@ -4,6 +4,7 @@ import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.PlanKind;
+import dev.steelyard.place.Appraisal;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
 import java.util.List;
@@ -22,10 +23,14 @@ public record Plan(
         List<Target> targets,
         List<Change> changes,
         List<Offenders> offenders,
-        boolean inexact) {
+        boolean inexact,
+        Appraisal appraisal) {
 
     /** The purpose of the statement that commits a target. */
     public static final String COMMITTING = "commit";
+
+    /** The purpose of the statement that ends a transaction which commits nothing. */
+    public static final String FINISHING = "finish reading";
 
     /** The notes say how it is loaded, and why. */
     public record Target(
@@ -43,6 +48,7 @@ public record Plan(
     public List<Task.Transfer> transfers() {
         return tasks.stream()
                 .map(task -> task instanceof Task.WriteFile write && write.isTransfer() ? write.rows() : task)
+                .map(task -> task instanceof Task.SendKeys keys ? keys.rows() : task)
                 .filter(Task.Transfer.class::isInstance)
                 .map(Task.Transfer.class::cast)
                 .toList();

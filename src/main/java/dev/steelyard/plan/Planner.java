@@ -68,7 +68,8 @@ public final class Planner {
                 findings.targets,
                 findings.changes,
                 findings.offenders,
-                graph.nodes().stream().anyMatch(Facts::isInexact));
+                graph.nodes().stream().anyMatch(Facts::isInexact),
+                placement.appraisal());
     }
 
     private static void run(Agenda.Slot slot, Statements statements) {

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Site;
 import java.util.List;
@@ -52,6 +53,11 @@ public record Script(String text, boolean runnable) {
     }
 
     private static String destination(Task task) {
+        if (task instanceof Task.SendKeys keys) {
+            return "; they take the place of the parameters "
+                    + SentKeys.parameter(keys.keys().batch(), "*") + " in "
+                    + keys.rows().to().name();
+        }
         if (task instanceof Task.ReadFiles read) {
             return ", into " + read.intake().rows() + " and " + read.intake().rejects();
         }

@@ -81,6 +81,29 @@ public sealed interface Task {
         }
     }
 
+    /** Fetches keys, which later tasks' SQL holds in the place of its parameters. They count as a transfer. */
+    record SendKeys(Transfer rows, KeyList keys) implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+
+        @Override
+        public Site site() {
+            return rows.site();
+        }
+
+        @Override
+        public String purpose() {
+            return rows.purpose();
+        }
+
+        @Override
+        public String sql() {
+            return rows.sql();
+        }
+    }
+
     /** A query that gives one number, for the run's summary. A script leaves it out. */
     record Count(Site site, String purpose, String sql, Tally tally) implements Task {
         @Override

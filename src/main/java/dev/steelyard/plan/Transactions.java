@@ -68,7 +68,7 @@ final class Transactions {
         databases().stream()
                 .filter(site -> !targets.contains(site))
                 .forEach(site -> (endsEarly(site) ? agenda.afterWorkAt(site) : slot)
-                        .run("rollback", new Holes(site), "finish reading"));
+                        .run("rollback", new Holes(site), Plan.FINISHING));
         for (Site site : targets) {
             if (isDatabase(site)) {
                 slot.run("commit", new Holes(site), Plan.COMMITTING);

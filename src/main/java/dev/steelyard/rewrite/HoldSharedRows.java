@@ -2,12 +2,16 @@ package dev.steelyard.rewrite;
 
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.expression.UserCall;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.Join;
@@ -28,6 +32,22 @@ final class HoldSharedRows implements UnaryOperator<Graph> {
             unrepeatable.add(node);
             return graph.isShared(original) || mayBeReadTwice(graph, original) ? Nodes.hold(node) : node;
         });
+    }
+
+    /** Whether computing the node again, back to the rows that are held, gives the same rows. */
+    static boolean isRepeatable(Node root) {
+        Set<Node> seen = new HashSet<>();
+        Deque<Node> pending = new ArrayDeque<>(List.of(root));
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            if (variesItself(node)) {
+                return false;
+            }
+            if (!(node.rel() instanceof Hold) && seen.add(node)) {
+                pending.addAll(node.inputs());
+            }
+        }
+        return true;
     }
 
     /** The site of a join is not chosen yet, so any database of the flow may be the one. */

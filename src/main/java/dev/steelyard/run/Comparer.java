@@ -51,7 +51,9 @@ public final class Comparer {
                 runners.get(index).execute(Task.Phase.WORK);
                 List<Plan.Change> changes = plans.get(index).changes();
                 for (int write = 0; write < changes.size(); write++) {
-                    rows.putIfAbsent(changes.get(write).step(), collect(changes.get(write), table(index, write)));
+                    rows.putIfAbsent(
+                            changes.get(write).step(),
+                            collect(runners.get(index), changes.get(write), table(index, write)));
                 }
             }
         } finally {
@@ -67,7 +69,7 @@ public final class Comparer {
         return new Comparison(runners.stream().map(Runner::outcome).toList(), rows, differences);
     }
 
-    private long collect(Plan.Change change, TableName table) {
+    private long collect(Runner runner, Plan.Change change, TableName table) {
         List<Field> columns = IntStream.range(0, change.fields().size())
                 .mapToObj(index ->
                         new Field("c" + index, change.fields().get(index).type()))
@@ -75,7 +77,7 @@ public final class Comparer {
         judge.execute(columns.stream()
                 .map(column -> column.name() + " " + judge.dialect().typeName(column.type()))
                 .collect(Collectors.joining(", ", "create table " + table.name() + " (", ")")));
-        return judge.pull(change.site(), change.query(), change.fields(), table, columns, Progress.NONE)
+        return judge.pull(change.site(), runner.bound(change.query()), change.fields(), table, columns, Progress.NONE)
                 .rows();
     }
 

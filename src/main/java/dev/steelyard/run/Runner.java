@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steelyard.algebra.FileIntake;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
+import dev.steelyard.dialect.SqlText;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
 import dev.steelyard.site.Moved;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class Runner {
     private final Function<List<Field>, RowSink> output;
     private final List<Outcome.Movement> transfers = new ArrayList<>();
     private final Map<Task.Tally, Long> tallies = new HashMap<>();
+    private final Map<String, String> bindings = new HashMap<>();
     private final List<String> committed = new ArrayList<>();
     private final Set<Task> done = Collections.newSetFromMap(new IdentityHashMap<>());
     private Duration time = Duration.ZERO;
@@ -78,22 +81,25 @@ public final class Runner {
                 transfers.add(new Outcome.Movement(transfer, moved));
                 count(transfer.tally(), moved.rows());
             } else if (task instanceof Task.WriteFile write) {
-                Moved moved = write.store().write(write.draft(), task.site(), task.sql(), listener::moved);
+                Moved moved = write.store().write(write.draft(), task.site(), bound(task.sql()), listener::moved);
                 if (write.isTransfer()) {
                     transfers.add(new Outcome.Movement(write.rows(), moved));
                 }
                 count(write.rows().tally(), moved.rows());
+            } else if (task instanceof Task.SendKeys send) {
+                send(send);
             } else if (task instanceof Task.OnFiles work) {
                 handle(work);
             } else if (task instanceof Task.Deliver deliver) {
-                task.site().read(task.sql(), deliver.fields(), output.apply(deliver.fields()), listener::moved);
+                task.site().read(bound(task.sql()), deliver.fields(), output.apply(deliver.fields()), listener::moved);
             } else if (task instanceof Task.Count count) {
-                Object rows = ObjectRows.fetch(task.site(), task.sql(), List.of(new Field("count", DataType.BIGINT)))
+                Object rows = ObjectRows.fetch(
+                                task.site(), bound(task.sql()), List.of(new Field("count", DataType.BIGINT)))
                         .get(0)
                         .get(0);
                 count(count.tally(), (Long) requireNonNull(rows));
             } else if (task instanceof Task.Statement statement) {
-                count(statement.tally(), task.site().execute(task.sql()));
+                count(statement.tally(), task.site().execute(bound(task.sql())));
             }
         } catch (SiteException e) {
             throw new RunFailure(task, e, committed);
@@ -103,6 +109,21 @@ public final class Runner {
         }
         done.add(task);
         time = time.plusNanos(System.nanoTime() - started);
+    }
+
+    private void send(Task.SendKeys task) {
+        List<List<@Nullable Object>> keys = new ArrayList<>();
+        List<Field> fields = task.rows().read();
+        Moved moved = task.site().read(bound(task.sql()), fields, new ObjectRows(fields, keys::add), listener::moved);
+        transfers.add(new Outcome.Movement(task.rows(), moved));
+        bindings.putAll(task.keys().bindings(keys));
+    }
+
+    /** The SQL with the keys that have been fetched so far. */
+    String bound(String sql) {
+        return bindings.isEmpty()
+                ? sql
+                : SqlText.bind(sql, parameter -> Optional.ofNullable(bindings.get(parameter.text())));
     }
 
     private void handle(Task.OnFiles task) {
@@ -120,12 +141,12 @@ public final class Runner {
     private Moved move(Task.Transfer task) {
         Site from = task.site();
         return task.bulk()
-                ? task.to().pull(from, task.sql(), task.read(), task.table(), task.loaded(), listener::moved)
+                ? task.to().pull(from, bound(task.sql()), task.read(), task.table(), task.loaded(), listener::moved)
                 : task.to()
                         .insert(
                                 task.table(),
                                 task.loaded(),
-                                sink -> from.read(task.sql(), task.read(), sink, listener::moved));
+                                sink -> from.read(bound(task.sql()), task.read(), sink, listener::moved));
     }
 
     /** A site may refuse a snapshot that went stale while it waited for its turn. Nothing is lost by taking another. */

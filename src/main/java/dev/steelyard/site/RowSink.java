@@ -16,6 +16,9 @@ import java.math.BigDecimal;
  * </ul>
  */
 public interface RowSink {
+    /** Takes rows and keeps nothing of them. */
+    RowSink NOWHERE = new Discard();
+
     void putNull();
 
     void putLong(long value);

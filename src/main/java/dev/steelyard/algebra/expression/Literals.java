@@ -9,7 +9,10 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -109,6 +112,11 @@ public final class Literals {
         };
     }
 
+    /** A value as a site has given it. */
+    public static RexNode of(Object value, DataType type) {
+        return parse(written(value), type);
+    }
+
     public static Optional<BigDecimal> exactValue(RexNode expression) {
         return expression instanceof RexLiteral literal && Types.kind(literal).isExact()
                 ? Optional.ofNullable(literal.getValueAs(BigDecimal.class))
@@ -190,5 +198,15 @@ public final class Literals {
 
     private static Misuse outOfRange(BigDecimal value, DataType type) {
         return new Misuse(Code.BAD_VALUE, "has " + value + ", which does not fit " + type, null);
+    }
+
+    private static String written(Object value) {
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof OffsetDateTime instant) {
+            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
+        }
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
     }
 }

@@ -12,10 +12,6 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Site;
 import dev.steelyard.site.SiteException;
-import java.math.BigDecimal;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexLiteral;
@@ -81,16 +77,6 @@ public final class Answers implements Inquiry {
                     "it must give one; an aggregate such as max always does");
         }
         Object value = rows.get(0).get(0);
-        return value == null ? Literals.nullOf(type) : Literals.parse(text(value), type);
-    }
-
-    private static String text(Object value) {
-        if (value instanceof byte[] bytes) {
-            return "\\x" + HexFormat.of().formatHex(bytes);
-        }
-        if (value instanceof OffsetDateTime instant) {
-            return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant);
-        }
-        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+        return value == null ? Literals.nullOf(type) : Literals.of(value, type);
     }
 }

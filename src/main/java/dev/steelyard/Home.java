@@ -1,0 +1,31 @@
+package dev.steelyard;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+
+/** The folder of what Steelyard keeps between commands: {@code .steelyard} beside the connections, unless STEELYARD_HOME names another. */
+record Home(Path folder) {
+    static Home of(Request request) {
+        String chosen = request.environment().getOrDefault("STEELYARD_HOME", "");
+        return new Home(
+                chosen.isEmpty()
+                        ? Objects.requireNonNullElse(request.connections(), request.flow())
+                                .toAbsolutePath()
+                                .resolveSibling(".steelyard")
+                        : Path.of(chosen));
+    }
+
+    /** The file appears whole, so that a command which reads it at the same time sees the old text or the new. */
+    void write(String file, String text) throws IOException {
+        Path target = folder.resolve(file);
+        Path draft = Files.createTempFile(Files.createDirectories(target.resolveSibling("")), ".draft-", "");
+        try {
+            Files.move(Files.writeString(draft, text), target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.steelyard.plan;
+
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Literals;
+import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.site.Site;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the keys that a run has fetched into the SQL that takes the place of their parameters. */
+public record KeyList(Site site, int batch, List<DataType> types) {
+    /** Each parameter's SQL. With too many keys, or one that the site may not hold, such as an infinite date, none is sent and every row passes. */
+    public Map<String, String> bindings(List<List<@Nullable Object>> rows) {
+        boolean sendable = rows.size() <= Effect.Keys.MOST
+                && rows.stream()
+                        .allMatch(row -> IntStream.range(0, types.size())
+                                .allMatch(column -> isPortable(row.get(column), types.get(column))));
+        Speller speller = new Speller(site.dialect());
+        Map<String, String> bindings = new HashMap<>(Map.of(SentKeys.parameter(batch, "unsent"), sendable ? "0" : "1"));
+        for (int column = 0; column < types.size(); column++) {
+            Set<String> constants = new LinkedHashSet<>();
+            for (List<@Nullable Object> row : sendable ? rows : List.<List<@Nullable Object>>of()) {
+                Object value = row.get(column);
+                if (value != null) {
+                    // An integer stands bare, which lets the database use the column's own type and its index.
+                    constants.add(
+                            types.get(column).kind().isInteger()
+                                    ? value.toString()
+                                    : speller.constant(Literals.of(value, types.get(column)))
+                                            .text());
+                }
+            }
+            bindings.put(
+                    SentKeys.parameter(batch, String.valueOf(column)),
+                    constants.isEmpty()
+                            ? speller.constant(Literals.nullOf(types.get(column)))
+                                    .text()
+                            : String.join(",", constants));
+        }
+        return bindings;
+    }
+
+    private static boolean isPortable(@Nullable Object value, DataType type) {
+        if (value instanceof TemporalAccessor dated) {
+            return dated.get(ChronoField.YEAR) >= 1 && dated.get(ChronoField.YEAR) <= 9999;
+        }
+        if (value instanceof String && type.kind() != Kind.TEXT) {
+            return false;
+        }
+        return !(value instanceof String text && text.indexOf('\0') >= 0);
+    }
+}

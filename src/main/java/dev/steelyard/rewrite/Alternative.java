@@ -1,0 +1,34 @@
+package dev.steelyard.rewrite;
+
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.flow.Optimize;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A rewrite that pays only under some placements, so that the search decides on it.
+ *
+ * @param step the id of the step that it changes
+ * @param description what it does, which also tells it from the step's other alternatives
+ * @param demanded whether the flow asks for it, whatever it costs
+ */
+public record Alternative(String step, String description, boolean demanded, Supplier<Graph> graph) {
+    /** Estimates of a graph's nodes. */
+    public interface Sizes {
+        double rows(Node node);
+
+        /** The number of different values in a column, if the statistics tell. */
+        OptionalDouble distinct(Node node, int column);
+    }
+
+    public static List<Alternative> of(Graph graph, Optimize optimize, Sizes sizes) {
+        SendKeys keys = new SendKeys(graph, optimize, sizes);
+        AggregateEarly aggregates = new AggregateEarly(graph, optimize, sizes);
+        return graph.nodes().stream()
+                .flatMap(node -> Stream.concat(keys.at(node), aggregates.at(node)))
+                .toList();
+    }
+}

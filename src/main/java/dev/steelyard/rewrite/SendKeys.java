@@ -1,0 +1,255 @@
+package dev.steelyard.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.Equalities;
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Nodes;
+import dev.steelyard.algebra.Rounds;
+import dev.steelyard.algebra.expression.Fallibility;
+import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.catalog.Kind;
+import dev.steelyard.flow.Lookup;
+import dev.steelyard.flow.Optimize;
+import dev.steelyard.flow.Step;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+
+/**
+ * Filters one side of a join by the keys of the other, which the run fetches first, so that only rows with a partner leave
+ * their database. The join stays, so a filter that lets more through is still right. A side gets one such filter, so it ends.
+ *
+ * <p>A side whose unmatched rows the join keeps is never filtered: a left join would lose its customers who have no orders.
+ */
+final class SendKeys {
+    /** Those whose constants every database reads back exactly. */
+    private static final Set<Kind> SENDABLE = EnumSet.of(
+            Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.TEXT, Kind.DATE, Kind.TIMESTAMP, Kind.UUID);
+
+    /** The deepest place for the filter: between a node and those of its readers, on these columns of it. */
+    private record Spot(Node below, List<Node> readers, List<Integer> columns) {}
+
+    private final Graph graph;
+    private final Optimize optimize;
+    private final Alternative.Sizes sizes;
+    private final Map<Node, Set<Site>> sources;
+
+    SendKeys(Graph graph, Optimize optimize, Alternative.Sizes sizes) {
+        this.graph = graph;
+        this.optimize = optimize;
+        this.sizes = sizes;
+        this.sources = graph.sources();
+    }
+
+    Stream<Alternative> at(Node node) {
+        if (!(node.rel() instanceof Join join) || optimize.stopsAt(node.step())) {
+            return Stream.empty();
+        }
+        JoinRelType type = join.getJoinType();
+        Lookup.Cache cache = node.step().operation() instanceof Lookup lookup ? lookup.cache() : Lookup.Cache.AUTO;
+        // A lookup's other joins only look for keys that match twice.
+        if (node.step().operation() instanceof Lookup && !type.projectsRight()) {
+            return Stream.empty();
+        }
+        return Stream.concat(
+                type.generatesNullsOnLeft() || cache == Lookup.Cache.FULL
+                        ? Stream.empty()
+                        : filtering(node, 1, cache == Lookup.Cache.KEYS).stream(),
+                type.generatesNullsOnRight() || type == JoinRelType.ANTI
+                        ? Stream.empty()
+                        : filtering(node, 0, false).stream());
+    }
+
+    private Optional<Alternative> filtering(Node join, int side, boolean demanded) {
+        Equalities equal = Equalities.of(join);
+        List<RexNode> own = side == 0 ? equal.left() : equal.right();
+        List<RexNode> others = side == 0 ? equal.right() : equal.left();
+        // A key that can fail would be computed for rows that the join's other conditions might have spared.
+        List<Integer> usable = IntStream.range(0, own.size())
+                .filter(key -> own.get(key) instanceof RexInputRef
+                        && SENDABLE.contains(Types.kind(own.get(key)))
+                        && !Fallibility.canFail(others.get(key)))
+                .boxed()
+                .toList();
+        Node small = join.inputs().get(1 - side);
+        Node big = join.inputs().get(side);
+        if (usable.isEmpty() || big.equals(small)) {
+            return Optional.empty();
+        }
+        return spot(
+                        join,
+                        big,
+                        usable.stream()
+                                .map(key -> ((RexInputRef) own.get(key)).getIndex())
+                                .toList())
+                .filter(spot -> crossesSites(spot.below(), small))
+                .map(spot -> new Alternative(
+                        join.step().id(),
+                        "sends the keys of \"" + small.step().id() + "\" to \""
+                                + spot.below().step().id() + "\"",
+                        demanded,
+                        () -> filtered(
+                                join,
+                                spot,
+                                small,
+                                usable.stream().map(others::get).toList())));
+    }
+
+    /** Within one site, the database joins better by itself. */
+    private boolean crossesSites(Node filtered, Node small) {
+        Set<Site> from = requireNonNull(sources.get(filtered));
+        Set<Site> other = requireNonNull(sources.get(small));
+        return from.size() == 1
+                && !other.isEmpty()
+                && !other.equals(from)
+                && from.stream().noneMatch(site -> site.name().equals(Site.ENGINE));
+    }
+
+    private Optional<Spot> spot(Node join, Node big, List<Integer> keys) {
+        Spot spot = new Spot(big, List.of(join), keys);
+        while (true) {
+            Node node = spot.below();
+            if (SentKeys.batchOf(node.rel()).isPresent()
+                    && node.step().id().equals(join.step().id())) {
+                return Optional.empty();
+            }
+            if (graph.isShared(node)) {
+                // A lookup objects to two matches only for keys that its stream asks for, so its check may lose the
+                // others too.
+                boolean isOwn = join.step().operation() instanceof Lookup
+                        && big.equals(join.inputs().get(1))
+                        && graph.effectsOn(node).isEmpty()
+                        && graph.readers(node).stream()
+                                .allMatch(reader ->
+                                        reader.step().id().equals(join.step().id()));
+                if (!isOwn) {
+                    return Optional.of(spot);
+                }
+                spot = new Spot(node, graph.readers(node), spot.columns());
+            }
+            Optional<Spot> deeper = optimize.stopsAt(node.step()) ? Optional.empty() : beneath(node, spot.columns());
+            if (deeper.isEmpty()) {
+                return Optional.of(spot);
+            }
+            spot = deeper.get();
+        }
+    }
+
+    private static Optional<Spot> beneath(Node node, List<Integer> columns) {
+        RelNode rel = node.rel();
+        if (rel instanceof Filter) {
+            return Optional.of(new Spot(node.input(), List.of(node), columns));
+        }
+        if (rel instanceof Project project) {
+            List<RexNode> passed =
+                    columns.stream().map(project.getProjects()::get).toList();
+            // A window may lose whole partitions, but no row of one that stays.
+            boolean passes = passed.stream().allMatch(RexInputRef.class::isInstance)
+                    && project.getProjects().stream()
+                            .allMatch(value -> !RexOver.containsOver(value)
+                                    || (value instanceof RexOver over
+                                            && over.getWindow().partitionKeys.containsAll(passed)));
+            return passes
+                    ? Optional.of(new Spot(
+                            node.input(),
+                            List.of(node),
+                            passed.stream()
+                                    .map(column -> ((RexInputRef) column).getIndex())
+                                    .toList()))
+                    : Optional.empty();
+        }
+        if (rel instanceof Aggregate aggregate && Collections.max(columns) < aggregate.getGroupCount()) {
+            return Optional.of(new Spot(
+                    node.input(),
+                    List.of(node),
+                    columns.stream().map(aggregate.getGroupSet()::nth).toList()));
+        }
+        if (rel instanceof Join join && !node.input().equals(node.inputs().get(1))) {
+            int width = node.input().width();
+            if (Collections.max(columns) < width && !join.getJoinType().generatesNullsOnLeft()) {
+                return Optional.of(new Spot(node.input(), List.of(node), columns));
+            }
+            if (Collections.min(columns) >= width && !join.getJoinType().generatesNullsOnRight()) {
+                return Optional.of(new Spot(
+                        node.inputs().get(1),
+                        List.of(node),
+                        columns.stream().map(column -> column - width).toList()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Graph filtered(Node join, Spot spot, Node small, List<RexNode> keys) {
+        Step step = join.step();
+        // The keys and the join must see the same rows.
+        Node held = HoldSharedRows.isRepeatable(small) ? small : Nodes.hold(small);
+        List<String> names =
+                spot.columns().stream().map(spot.below().names()::get).toList();
+        Node asked = Nodes.project(step, held, keys, names);
+        double count = Math.min(
+                sizes.rows(small),
+                keys.stream()
+                        .mapToDouble(key -> key instanceof RexInputRef column
+                                ? sizes.distinct(small, column.getIndex()).orElse(sizes.rows(small))
+                                : sizes.rows(small))
+                        .reduce(1, (a, b) -> a * b));
+        Node distinct = Nodes.aggregate(step, asked, asked.all(), List.of()).expecting(count);
+
+        double rows = sizes.rows(spot.below());
+        double share = spot.columns().stream()
+                .mapToDouble(column ->
+                        Math.min(1, count / sizes.distinct(spot.below(), column).orElse(rows)))
+                .min()
+                .orElse(1);
+        int batch = (int) graph.effects().stream()
+                        .filter(Effect.Keys.class::isInstance)
+                        .count()
+                + 1;
+        Node filter = Nodes.filter(
+                        step,
+                        spot.below(),
+                        SentKeys.condition(
+                                batch,
+                                spot.columns().stream()
+                                        .map(spot.below()::column)
+                                        .toList()))
+                .expecting(rows * share);
+
+        Graph rewritten = graph.rewrite((original, node) -> {
+            List<Node> inputs = node.inputs().stream()
+                    .map(input -> input.equals(spot.below()) && spot.readers().contains(original)
+                            ? filter
+                            : input.equals(small) ? held : input)
+                    .toList();
+            return original.equals(join)
+                    ? node.withInputs(inputs).expecting(sizes.rows(join))
+                    : node.withInputs(inputs);
+        });
+        List<Effect> effects = new ArrayList<>(rewritten.effects());
+        effects.replaceAll(effect -> effect.input().equals(small) ? effect.withInput(held) : effect);
+        Site to = Iterables.getOnlyElement(requireNonNull(sources.get(spot.below())));
+        effects.add(new Rounds(graph.effects()).of(small), new Effect.Keys(step, distinct, batch, requireNonNull(to)));
+        return new Graph(effects);
+    }
+}
