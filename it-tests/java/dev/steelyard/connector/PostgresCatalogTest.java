@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Column.Filling;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Table;
@@ -134,7 +135,8 @@ class PostgresCatalogTest {
         assertThat(table.apply("ancestor").uniqueKeys()).isEmpty();
         assertThat(table.apply("t").rows()).isEqualTo(1000);
         assertThat(table.apply("t").columns())
-                .extracting(Column::distinctValues, Column::averageBytes)
+                .extracting(Column::statistics)
+                .extracting(ColumnStatistics::distinctValues, ColumnStatistics::averageBytes)
                 .containsExactly(tuple(1000.0, 4), tuple(5.0, 4));
         assertThat(table.apply("fresh").rows()).isBetween(5000.0, 20_000.0);
         assertThat(table.apply("v").rows()).isNegative();

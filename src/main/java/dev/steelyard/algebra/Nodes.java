@@ -67,7 +67,7 @@ public final class Nodes {
         List<String> names = unique(fields.stream().map(Field::name).toList());
         List<Column> columns = IntStream.range(0, fields.size())
                 .mapToObj(index -> new Column(
-                        names.get(index), fields.get(index).type(), "staged", "", false, Column.Filling.NULL, 0, 0))
+                        names.get(index), fields.get(index).type(), "staged", "", false, Column.Filling.NULL))
                 .toList();
         return new Node(step, new Scan(new Source.OfEffect(site, columns), List.of(step.id())), List.of());
     }

@@ -1,9 +1,11 @@
 package dev.steelyard.algebra;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.site.Site;
 import java.util.List;
+import java.util.Optional;
 
 /** What a read takes from a site. */
 public sealed interface Source {
@@ -22,5 +24,5 @@ public sealed interface Source {
     record OfEffect(Site site, List<Column> columns) implements Source {}
 
     /** A query in the database's own SQL, with its parameters filled in. */
-    record OfQuery(Site site, String sql, List<Column> columns) implements Source {}
+    record OfQuery(Site site, String sql, List<Column> columns, Optional<QueryEstimate> estimate) implements Source {}
 }

@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family the dialect file's name for the database's type, as in {@code native.FAMILY}
  * @param nativeType the type as the database's DDL spells it, with its length; a domain gives its base type
- * @param distinctValues the database's estimate, or 0 if it has none
- * @param averageBytes the database's estimate, or 0 if it has none
  * @param conversion gives a value {@code {0}} the column's precision and collation, where CAST cannot name its type
  */
 public record Column(
@@ -18,19 +16,14 @@ public record Column(
         String nativeType,
         boolean notNull,
         Filling filling,
-        double distinctValues,
-        int averageBytes,
+        ColumnStatistics statistics,
         @Nullable String conversion) {
-    public Column(
-            String name,
-            DataType type,
-            String family,
-            String nativeType,
-            boolean notNull,
-            Filling filling,
-            double distinctValues,
-            int averageBytes) {
-        this(name, type, family, nativeType, notNull, filling, distinctValues, averageBytes, null);
+    public Column(String name, DataType type, String family, String nativeType, boolean notNull, Filling filling) {
+        this(name, type, family, nativeType, notNull, filling, ColumnStatistics.NONE, null);
+    }
+
+    public Column with(ColumnStatistics other) {
+        return new Column(name, type, family, nativeType, notNull, filling, other, conversion);
     }
 
     /** The SQL for a value in this column's own type. */

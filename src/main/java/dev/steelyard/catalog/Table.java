@@ -17,7 +17,18 @@ public record Table(
         List<List<String>> uniqueKeys,
         List<List<String>> indexes,
         List<ForeignKey> referencedBy,
-        double rows) {
+        double rows,
+        TableStatistics statistics) {
+    public Table(
+            TableName name,
+            Form form,
+            List<Column> columns,
+            List<List<String>> uniqueKeys,
+            List<List<String>> indexes,
+            List<ForeignKey> referencedBy,
+            double rows) {
+        this(name, form, columns, uniqueKeys, indexes, referencedBy, rows, TableStatistics.NONE);
+    }
 
     public Table {
         columns = List.copyOf(columns);
@@ -40,6 +51,6 @@ public record Table(
     }
 
     public Table named(TableName other) {
-        return new Table(other, form, columns, uniqueKeys, indexes, referencedBy, rows);
+        return new Table(other, form, columns, uniqueKeys, indexes, referencedBy, rows, statistics);
     }
 }

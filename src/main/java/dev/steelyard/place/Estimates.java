@@ -121,8 +121,12 @@ public final class Estimates {
         List<Double> distinct = new ArrayList<>();
         List<Double> bytes = new ArrayList<>();
         for (Column column : scan.source().columns()) {
-            distinct.add(Facts.isUnique(node, ImmutableBitSet.of(distinct.size())) ? rows : column.distinctValues());
-            bytes.add(column.averageBytes() > 0 ? column.averageBytes() : bytes(column.type()));
+            distinct.add(
+                    Facts.isUnique(node, ImmutableBitSet.of(distinct.size()))
+                            ? rows
+                            : column.statistics().distinctValues());
+            bytes.add(
+                    column.statistics().averageBytes() > 0 ? column.statistics().averageBytes() : bytes(column.type()));
         }
         return new Estimate(rows, distinct, bytes);
     }

@@ -33,4 +33,9 @@ public record Placement(
     public Site site(Node node) {
         return requireNonNull(sites.get(node));
     }
+
+    /** Worked out at each call, so that a run pays nothing for it. */
+    public List<Advice> advice() {
+        return Advisor.advise(this);
+    }
 }

@@ -3,6 +3,7 @@ package dev.steelyard.site;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.PartitionKey;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
@@ -46,6 +47,11 @@ public interface Catalog {
 
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);
+
+    /** What the database's planner expects of a query, without running it. It is no failure if the planner will not say. */
+    default Optional<QueryEstimate> estimate(String query) {
+        return Optional.empty();
+    }
 
     /** Whether the database still opens after a crash in which a temporary table held uncommitted rows. */
     default boolean recoversTemporaryTables() {

@@ -10,6 +10,7 @@ import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
@@ -145,8 +146,8 @@ class SearchTest {
                     "integer",
                     false,
                     Column.Filling.NULL,
-                    Math.pow(10, 1 + random.nextInt(5)),
-                    4);
+                    ColumnStatistics.of(Math.pow(10, 1 + random.nextInt(5)), 4),
+                    null);
             Table table = new Table(
                     new TableName("s", "t" + scan),
                     Table.Form.PLAIN,

@@ -113,9 +113,7 @@ final class FileReads {
                         "staged",
                         "",
                         false,
-                        Column.Filling.NULL,
-                        0,
-                        0))
+                        Column.Filling.NULL))
                 .toList();
         return new Source.OfTable(
                 store.engine(), new Table(table, Table.Form.PLAIN, columns, List.of(), List.of(), List.of(), rows));

@@ -3,6 +3,7 @@ package dev.steelyard.algebra.lowering;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.catalog.Table;
@@ -50,8 +51,7 @@ final class NewTables {
                 nativeType,
                 false,
                 Column.Filling.NULL,
-                0,
-                0,
+                ColumnStatistics.NONE,
                 dialect.conversion(type));
     }
 }

@@ -157,7 +157,8 @@ final class Reads {
                             "rename one with AS");
                 }
             }
-            return new Source.OfQuery(site, described.sql(), described.columns());
+            return new Source.OfQuery(
+                    site, described.sql(), described.columns(), site.catalog().estimate(described.sql()));
         });
     }
 }

@@ -6,6 +6,7 @@ import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Casts;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.catalog.Table;
@@ -43,7 +44,7 @@ final class UntypedTables {
             return new Source.OfTable(source.site(), withColumns(stored.table(), columns));
         }
         return source instanceof Source.OfQuery query
-                ? new Source.OfQuery(source.site(), query.sql(), columns)
+                ? new Source.OfQuery(source.site(), query.sql(), columns, query.estimate())
                 : source;
     }
 
@@ -119,8 +120,7 @@ final class UntypedTables {
                 column.nativeType(),
                 column.notNull(),
                 column.filling(),
-                0,
-                0,
+                ColumnStatistics.NONE,
                 column.conversion());
     }
 
@@ -132,6 +132,7 @@ final class UntypedTables {
                 table.uniqueKeys(),
                 table.indexes(),
                 table.referencedBy(),
-                table.rows());
+                table.rows(),
+                table.statistics());
     }
 }

@@ -1,6 +1,7 @@
 package dev.steelyard.connector.generic;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.catalog.TableName;
@@ -115,8 +116,7 @@ final class QueryColumns {
                 nativeType(column, type),
                 declared != null && declared.text("is_nullable").equals("NO"),
                 declared == null ? Column.Filling.NULL : filling(declared),
-                0,
-                0,
+                ColumnStatistics.NONE,
                 untyped ? "{0}" : null);
     }
 

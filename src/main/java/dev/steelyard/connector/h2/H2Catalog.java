@@ -1,6 +1,7 @@
 package dev.steelyard.connector.h2;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Rules;
@@ -248,10 +249,12 @@ final class H2Catalog implements Catalog {
                 row.is("not_null"),
                 Column.Filling.valueOf(row.text("filling")),
                 // H2 rounds up to 1%, which in a large table would make thousands of values of a flag.
-                percentDistinct == UNKNOWN_SELECTIVITY || percentDistinct <= 1
-                        ? 0
-                        : Math.max(0, tableRows) * percentDistinct / 100,
-                0);
+                ColumnStatistics.of(
+                        percentDistinct == UNKNOWN_SELECTIVITY || percentDistinct <= 1
+                                ? 0
+                                : Math.max(0, tableRows) * percentDistinct / 100,
+                        0),
+                null);
     }
 
     private Column output(ResultSetMetaData result, int index) throws SQLException {
@@ -264,9 +267,7 @@ final class H2Catalog implements Catalog {
                 H2Types.family(typeName, precision, scale),
                 H2Types.spelled(typeName, precision, scale),
                 false,
-                Column.Filling.NULL,
-                0,
-                0);
+                Column.Filling.NULL);
     }
 
     private static List<List<String>> columnsOf(List<Row> indexes, String label) {

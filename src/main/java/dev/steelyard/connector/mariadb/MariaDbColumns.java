@@ -1,6 +1,7 @@
 package dev.steelyard.connector.mariadb;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
@@ -108,8 +109,7 @@ final class MariaDbColumns {
                 typeName.equals("json") ? typeName : declared,
                 row.text("is_nullable").equals("NO"),
                 filling(row),
-                0,
-                0,
+                ColumnStatistics.NONE,
                 conversion);
     }
 
@@ -136,9 +136,7 @@ final class MariaDbColumns {
                 family,
                 dialect.columnType(type, family),
                 false,
-                Column.Filling.NULL,
-                0,
-                0);
+                Column.Filling.NULL);
     }
 
     private DataType type(String family, String typeName, long digits, int places) {

@@ -1,6 +1,7 @@
 package dev.steelyard.connector.postgresql;
 
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
@@ -97,8 +98,10 @@ final class PostgresColumns {
                 row.text("native_type"),
                 row.is("not_null"),
                 Column.Filling.valueOf(row.text("filling")),
-                distinct < 0 ? -distinct * Math.max(0, tableRows) : distinct,
-                row.number("avg_width").intValue());
+                ColumnStatistics.of(
+                        distinct < 0 ? -distinct * Math.max(0, tableRows) : distinct,
+                        row.number("avg_width").intValue()),
+                null);
     }
 
     List<Column> ofQuery(String query) {
@@ -122,9 +125,7 @@ final class PostgresColumns {
                     family,
                     row.text("native_type"),
                     false,
-                    Column.Filling.NULL,
-                    0,
-                    0));
+                    Column.Filling.NULL));
         }
         return columns;
     }
