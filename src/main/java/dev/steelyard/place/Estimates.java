@@ -53,11 +53,22 @@ public final class Estimates {
     private final Map<Node, Estimate> estimates = new HashMap<>();
     private final Map<String, Node> inputsOfEffects = new HashMap<>();
 
+    /** Has the last word on each node's rows. It is asked once for each node, inputs first. */
+    @FunctionalInterface
+    public interface Correction {
+        double rows(Node node, double estimated);
+    }
+
     Estimates(Graph graph) {
+        this(graph, (node, estimated) -> estimated);
+    }
+
+    Estimates(Graph graph, Correction correction) {
         graph.changes().forEach(change -> inputsOfEffects.put(change.step().id(), change.input()));
         for (Node node : graph.nodes()) {
             Estimate estimate = estimate(node);
-            estimates.put(node, estimate.withRows(node.expectedRows().orElse(estimate.rows())));
+            double rows = correction.rows(node, node.expectedRows().orElse(estimate.rows()));
+            estimates.put(node, estimate.withRows(rows));
         }
     }
 
