@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.steelyard.site.Site;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,11 +21,17 @@ import org.apache.calcite.plan.RelOptUtil;
 /** The effects of a flow, in order, and the nodes that they need. */
 public final class Graph {
     private final List<Effect> effects;
+    private final List<Note> notes;
     private final List<Node> nodes;
     private final Map<Node, List<Node>> readers = new HashMap<>();
     private final Map<Node, List<Effect>> takers = new HashMap<>();
 
     public Graph(List<Effect> effects) {
+        this(effects, List.of());
+    }
+
+    private Graph(List<Effect> effects, List<Note> notes) {
+        this.notes = notes;
         this.effects = List.copyOf(effects);
         Set<Node> ordered = new LinkedHashSet<>();
         for (Effect effect : effects) {
@@ -41,6 +48,24 @@ public final class Graph {
 
     public List<Effect> effects() {
         return effects;
+    }
+
+    /** What the rewrites that led to this graph did, in their order. */
+    public List<Note> notes() {
+        return notes;
+    }
+
+    public Graph noting(Collection<Note> more) {
+        return more.isEmpty()
+                ? this
+                : new Graph(
+                        effects,
+                        Stream.concat(notes.stream(), more.stream()).distinct().toList());
+    }
+
+    /** The graph of other effects, with the same notes. */
+    public Graph withEffects(List<Effect> others) {
+        return new Graph(others, notes);
     }
 
     public List<TableChange> changes() {
@@ -113,7 +138,7 @@ public final class Graph {
                     .toList();
             rewritten.put(node, rule.apply(node, node.withInputs(inputs)));
         }
-        return new Graph(effects.stream()
+        return withEffects(effects.stream()
                 .map(effect -> effect.withInput(requireNonNull(rewritten.get(effect.input()))))
                 .toList());
     }

@@ -4,8 +4,11 @@ import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.FileOutput;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Note;
 import dev.steelyard.flow.Optimize;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.core.Sort;
@@ -28,10 +31,16 @@ final class DropNeedlessSorts implements UnaryOperator<Graph> {
                 shown.add(effect.input());
             }
         }
-        return graph.rewrite((original, node) -> {
+        List<Note> notes = new ArrayList<>();
+        Graph rewritten = graph.rewrite((original, node) -> {
             boolean needless = node.rel() instanceof Sort sort && sort.fetch == null && !shown.contains(original);
             boolean placed = node.step().at() != null || optimize.stopsAt(node.step());
-            return needless && !placed ? node.input() : node;
+            if (!needless || placed) {
+                return node;
+            }
+            notes.add(new Note(node.step().id(), "does not sort, since nothing after it keeps an order"));
+            return node.input();
         });
+        return rewritten.noting(notes);
     }
 }
