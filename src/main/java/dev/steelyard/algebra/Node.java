@@ -1,10 +1,13 @@
 package dev.steelyard.algebra;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.flow.Step;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
@@ -18,6 +21,7 @@ public final class Node {
     private final List<Node> inputs;
 
     private final OptionalDouble expectedRows;
+    private final int height;
 
     Node(Step step, RelNode rel, List<Node> inputs) {
         this(step, rel, inputs, OptionalDouble.empty());
@@ -28,6 +32,9 @@ public final class Node {
         this.step = step;
         this.rel = rel;
         this.inputs = List.copyOf(inputs);
+        this.height = 1 + inputs.stream().mapToInt(Node::height).max().orElse(0);
+        // Calcite derives a row type on first use, from the input's, which would recurse down a whole chain.
+        rel.getRowType();
     }
 
     public Step step() {
@@ -44,6 +51,17 @@ public final class Node {
 
     public Node input() {
         return inputs.get(0);
+    }
+
+    /** The number of nodes on the longest way down from this one. */
+    public int height() {
+        return height;
+    }
+
+    /** This node and all that it reads, each after its inputs. Those that are already done end the walk, and are left out. */
+    public Iterable<Node> inputsFirst(Predicate<Node> isDone) {
+        return Traverser.<Node>forGraph(node -> Iterables.filter(node.inputs, input -> !isDone.test(input)))
+                .depthFirstPostOrder(isDone.test(this) ? List.<Node>of() : List.of(this));
     }
 
     public Node withInputs(List<Node> others) {

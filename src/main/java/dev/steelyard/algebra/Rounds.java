@@ -1,5 +1,7 @@
 package dev.steelyard.algebra;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steelyard.algebra.expression.SentKeys;
 import java.util.HashMap;
 import java.util.List;
@@ -29,17 +31,18 @@ public final class Rounds {
     }
 
     public int of(Node node) {
-        Integer known = rounds.get(node);
-        if (known != null) {
-            return known;
+        if (!rounds.containsKey(node)) {
+            node.inputsFirst(rounds::containsKey).forEach(each -> rounds.put(each, afterInputs(each)));
         }
+        return requireNonNull(rounds.get(node));
+    }
+
+    private int afterInputs(Node node) {
         int round = node.rel() instanceof Scan scan
                 ? of(scan)
                 : node.inputs().stream().mapToInt(this::of).max().orElse(0);
-        round = Math.max(
+        return Math.max(
                 round, afterKeys.getOrDefault(SentKeys.batchOf(node.rel()).orElse(0), 0));
-        rounds.put(node, round);
-        return round;
     }
 
     /** Whether a read, were it run once so many effects have begun, would see a change that it must not. */

@@ -12,6 +12,8 @@ public enum Capability {
     ANY_FULL_JOIN,
     /** Lets a CTE hide a table of the same name, as the standard asks. */
     CTE_HIDES_TABLE,
+    /** Plans a CTE by itself, and only once, if it is marked MATERIALIZED. */
+    MATERIALIZE_CTE,
     /** Rolls DDL back, and does not commit because of it. */
     TRANSACTIONAL_DDL,
     /** Gives CREATE TABLE AS the parallel workers that it denies to INSERT ... SELECT. */

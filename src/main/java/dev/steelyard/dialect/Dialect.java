@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What one kind of database can do exactly, and how it spells that. */
 public final class Dialect {
     private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+    private static final long DEFAULT_QUERY_DEPTH = 120;
 
     private final String name;
     private final List<DialectFile> files;
@@ -277,6 +278,16 @@ public final class Dialect {
 
     public int maxNameBytes() {
         return Integer.parseInt(required("identifier.max-bytes"));
+    }
+
+    /** The longest chain of operators in one query. */
+    public long maxQueryDepth() {
+        return entry("query.max-depth").map(Long::parseLong).orElse(DEFAULT_QUERY_DEPTH);
+    }
+
+    /** The most operators in one query, counting each as often as it is read. */
+    public long maxQueryParts() {
+        return entry("query.max-parts").map(Long::parseLong).orElse(Long.MAX_VALUE);
     }
 
     public String render(QueryPart part) {

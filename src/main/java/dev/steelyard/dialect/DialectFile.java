@@ -1,5 +1,6 @@
 package dev.steelyard.dialect;
 
+import com.google.common.base.Preconditions;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
@@ -71,6 +72,10 @@ record DialectFile(String origin, Map<String, String> entries) {
     private static Object checked(String key, String value) {
         if (key.startsWith("native.")) {
             return Signature.kinds(value);
+        }
+        if (key.equals("query.max-depth") || key.equals("query.max-parts")) {
+            Preconditions.checkArgument(Long.parseLong(value) > 1, "it must be at least 2");
+            return value;
         }
         if (key.equals("identifier.max-bytes")
                 || key.equals("table.varchar-budget")

@@ -104,10 +104,11 @@ public final class Dialects {
                 Stream.concat(lineage.stream(), Stream.of("default")).toList();
         Map<String, String> renamed = new HashMap<>();
         files.forEach(file -> file.section("rename.").forEach(renamed::putIfAbsent));
+        Map<String, Template> templates = new ConcurrentHashMap<>();
         return new Dialect(
                 name,
                 files.stream().map(file -> file.renaming(renamed)).toList(),
-                template -> template(folders, template),
+                template -> templates.computeIfAbsent(template, unread -> template(folders, template)),
                 this::get);
     }
 

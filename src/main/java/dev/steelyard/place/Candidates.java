@@ -2,6 +2,7 @@ package dev.steelyard.place;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.algebra.Extent;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Legality;
@@ -32,6 +33,7 @@ final class Candidates {
     private final Roles roles;
     private final Map<Node, Map<Site, String>> refusals = new HashMap<>();
     private final Map<Node, List<Site>> allowed = new HashMap<>();
+    private final Map<Node, Extent> extents = new HashMap<>();
 
     Candidates(Graph graph, Liveness liveness, Wishes wishes) {
         this.graph = graph;
@@ -48,6 +50,7 @@ final class Candidates {
             }
         }
         for (Node node : graph.nodes()) {
+            extents.put(node, Extent.of(node, input -> requireNonNull(extents.get(input))));
             Map<Site, String> refused = new HashMap<>();
             roles.all().forEach(site -> judge(node, site).ifPresent(reason -> refused.put(site, reason)));
             refusals.put(node, refused);
@@ -92,7 +95,10 @@ final class Candidates {
                 .map(input -> input.step().id().equals(node.step().id())
                         ? refusal(input, site).orElse(readOnly)
                         : "it needs the rows of \"" + input.step().id() + "\", which come from another site, and "
-                                + readOnly);
+                                + readOnly)
+                .or(() -> requireNonNull(extents.get(node)).fits(site.dialect())
+                        ? Optional.empty()
+                        : Optional.of("with the steps before it, it is too large for one query, and " + readOnly));
     }
 
     private Diagnostic nowhere(Node node) {

@@ -37,6 +37,13 @@ final class Objective {
     /** For each site, what computing a node there once more would cost, back to its scans and stored rows. */
     private final Map<Site, Map<Node, Double>> afresh = new HashMap<>();
 
+    /** The search asks for each score several times. */
+    private final Map<Way, Score> owns = new HashMap<>();
+
+    private final Map<Way, Score> onwards = new HashMap<>();
+
+    private record Way(Node node, Site home, Set<Site> readers) {}
+
     /** Only the balanced plan weighs time. The others put their rule first, and then move the fewest bytes. */
     Objective(Graph graph, Liveness liveness, Estimates estimates, Wishes wishes, CostModel costs) {
         this.graph = graph;
@@ -74,6 +81,10 @@ final class Objective {
 
     /** Computing the node once, and giving its rows to its effects. */
     Score own(Node node, Site site) {
+        return owns.computeIfAbsent(new Way(node, site, Set.of()), unscored -> scoreOwn(node, site));
+    }
+
+    private Score scoreOwn(Node node, Site site) {
         // Picking columns is no reason to stage rows that could go straight into their table.
         double cost = timed ? costs.work(node, site) : roles.isTarget(node, site) == isWork(node) ? 0 : TIE_BREAK;
         for (Effect effect : graph.effectsOn(node)) {
@@ -88,6 +99,13 @@ final class Objective {
 
     /** Bringing the node's rows to its readers: once to each other site, and stored or computed again if they are shared. */
     Score onward(Node node, Site home, Set<Site> readers) {
+        return onwards.computeIfAbsent(new Way(node, home, readers), unscored -> scoreOnward(node, home, readers));
+    }
+
+    private Score scoreOnward(Node node, Site home, Set<Site> readers) {
+        if (!graph.isShared(node) && readers.equals(Set.of(home))) {
+            return Score.ZERO;
+        }
         ImmutableBitSet columns = graph.readers(node).size() == 1
                 ? liveness.between(node, graph.readers(node).get(0))
                 : liveness.of(node);

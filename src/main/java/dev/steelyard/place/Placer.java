@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Places a graph. Under the balanced plan it also tries each alternative, and keeps those that make the plan quicker. */
 public final class Placer {
     /** So many nodes are placed in all, which lets a small flow try everything and keeps a large one quick. */
-    private static final int NODE_BUDGET = 12_000;
+    private static final int NODE_BUDGET = 6_000;
 
     private static final double NANOSECONDS = 1e9;
 

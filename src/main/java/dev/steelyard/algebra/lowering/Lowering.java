@@ -2,6 +2,8 @@ package dev.steelyard.algebra.lowering;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Mark;
@@ -17,17 +19,17 @@ import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Inclusion;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
+import dev.steelyard.flow.Text;
 import dev.steelyard.flow.Write;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,13 +71,11 @@ public final class Lowering {
     public Graph upTo(Step.Input output, long limit) {
         uses.add(output);
         Step step = step(output.step());
-        Set<Step> awaited = Collections.newSetFromMap(new IdentityHashMap<>());
-        findAwaited(step, awaited, new HashSet<>());
+        Set<String> awaited = awaited(step);
         writing = !awaited.isEmpty();
+        List<String> ids = flow.steps().stream().map(Step::id).toList();
         flow.steps()
-                .subList(
-                        0,
-                        awaited.stream().mapToInt(flow.steps()::indexOf).max().orElse(-1) + 1)
+                .subList(0, awaited.stream().mapToInt(ids::indexOf).max().orElse(-1) + 1)
                 .forEach(this::lower);
         Optional<Node> rows = rows(output);
         diagnostics.throwIfAny();
@@ -103,18 +103,27 @@ public final class Lowering {
     }
 
     /** The changes whose results, or whose effects on a table, a step's rows depend on. */
-    private void findAwaited(Step step, Set<Step> awaited, Set<String> seen) {
-        if (!seen.add(step.id())) {
-            return;
+    private Set<String> awaited(Step last) {
+        Set<String> awaited = new HashSet<>();
+        for (Step step : inputsFirst(last, id -> false)) {
+            if (step.operation() instanceof Dimension
+                    || (step.operation() instanceof Write write
+                            && (context(step).rejection().isTolerated()
+                                    || write.matching().latestBy() != null))) {
+                awaited.add(step.id());
+            }
+            step.needs().stream().map(Text::value).filter(steps::containsKey).forEach(awaited::add);
         }
-        if (step.operation() instanceof Dimension
-                || (step.operation() instanceof Write write
-                        && (context(step).rejection().isTolerated()
-                                || write.matching().latestBy() != null))) {
-            awaited.add(step);
-        }
-        step.needs().stream().flatMap(id -> flow.step(id.value()).stream()).forEach(awaited::add);
-        step.inputs().forEach(input -> findAwaited(step(input.step()), awaited, seen));
+        return awaited;
+    }
+
+    /** A walk with a stack of its own, since a flow can be thousands of steps deep. */
+    private Iterable<Step> inputsFirst(Step last, Predicate<String> isDone) {
+        Traverser<String> walk = Traverser.forGraph(id -> step(id).inputs().stream()
+                .map(Step.Input::step)
+                .filter(isDone.negate())
+                .toList());
+        return Iterables.transform(walk.depthFirstPostOrder(last.id()), this::step);
     }
 
     private Optional<Node> rows(Step.Input input) {
@@ -139,10 +148,13 @@ public final class Lowering {
     }
 
     private Optional<Outputs> lower(Step step) {
-        Optional<Outputs> known = lowered.get(step.id());
-        if (known != null) {
-            return known;
+        if (!lowered.containsKey(step.id())) {
+            inputsFirst(step, lowered::containsKey).forEach(each -> lowered.put(each.id(), lowerAfterInputs(each)));
         }
+        return requireNonNull(lowered.get(step.id()));
+    }
+
+    private Optional<Outputs> lowerAfterInputs(Step step) {
         List<Optional<Node>> inputs = step.inputs().stream().map(this::rows).toList();
         Optional<Node> stream = inputs.stream().findFirst().flatMap(Function.identity());
         Context context = context(step);
@@ -173,7 +185,6 @@ public final class Lowering {
             Operations.expressions(step.operation()).forEach(text -> context.expressionOrBroken(text, Scope.UNKNOWN));
             outputs = Optional.empty();
         }
-        lowered.put(step.id(), outputs);
         return outputs;
     }
 

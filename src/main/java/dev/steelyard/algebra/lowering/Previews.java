@@ -3,7 +3,9 @@ package dev.steelyard.algebra.lowering;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.Literals;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.RelFieldCollation;
@@ -39,35 +41,48 @@ final class Previews {
                 .orElse(node);
     }
 
-    private static Optional<Ordered> carry(Node node) {
-        RelNode rel = node.rel();
-        if (rel instanceof Sort sort) {
-            return Optional.of(
-                    extend(node, node, node.columns(), sort.getCollation().getFieldCollations()));
+    private static Optional<Ordered> carry(Node top) {
+        Deque<Node> above = new ArrayDeque<>();
+        Node node = top;
+        while (keepsOrder(node.rel())) {
+            above.push(node);
+            node = node.input();
         }
-        if (rel instanceof Filter) {
-            return carry(node.input()).map(below -> new Ordered(node.withInputs(List.of(below.node())), below.keys()));
+        if (!(node.rel() instanceof Sort sort)) {
+            return Optional.empty();
         }
-        if (rel instanceof Project project) {
-            return carry(node.input()).map(below -> extend(node, below.node(), project.getProjects(), below.keys()));
+        Ordered ordered = extend(node, node, node.columns(), sort.getCollation().getFieldCollations());
+        for (Node later : above) {
+            ordered = over(later, ordered);
         }
-        if (rel instanceof Join join && !join.getJoinType().generatesNullsOnLeft()) {
-            return carry(node.input()).map(below -> {
-                int width = node.input().width();
-                int extra = below.node().width() - width;
-                Node joined = Nodes.join(
-                        node.step(),
-                        below.node(),
-                        node.inputs().get(1),
-                        RexUtil.shift(join.getCondition(), width, extra),
-                        join.getJoinType());
-                List<RexNode> visible = node.columns().stream()
-                        .map(column -> RexUtil.shift(column, width, extra))
-                        .toList();
-                return extend(node, joined, visible, below.keys());
-            });
+        return Optional.of(ordered);
+    }
+
+    private static boolean keepsOrder(RelNode rel) {
+        return rel instanceof Filter
+                || rel instanceof Project
+                || (rel instanceof Join join && !join.getJoinType().generatesNullsOnLeft());
+    }
+
+    private static Ordered over(Node node, Ordered below) {
+        if (node.rel() instanceof Project project) {
+            return extend(node, below.node(), project.getProjects(), below.keys());
         }
-        return Optional.empty();
+        if (!(node.rel() instanceof Join join)) {
+            return new Ordered(node.withInputs(List.of(below.node())), below.keys());
+        }
+        int width = node.input().width();
+        int extra = below.node().width() - width;
+        Node joined = Nodes.join(
+                node.step(),
+                below.node(),
+                node.inputs().get(1),
+                RexUtil.shift(join.getCondition(), width, extra),
+                join.getJoinType());
+        List<RexNode> visible = node.columns().stream()
+                .map(column -> RexUtil.shift(column, width, extra))
+                .toList();
+        return extend(node, joined, visible, below.keys());
     }
 
     private static Ordered extend(Node original, Node input, List<RexNode> visible, List<RelFieldCollation> keys) {
