@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * and every other role needs its own. The default collation is English, so that text does not sort by code point.
  */
 public final class PostgresServer {
-    private static final Supplier<PostgresServer> SHARED = Suppliers.memoize(PostgresServer::start);
+    private static final Supplier<PostgresServer> SHARED = Suppliers.memoize(() -> start(""));
     private static final Path DEBIAN_VERSIONS = Path.of("/usr/lib/postgresql");
 
     private final Path programs = findPrograms();
@@ -86,18 +86,19 @@ public final class PostgresServer {
         }
     }
 
-    private static PostgresServer start() {
+    /** A server of the caller's own. The settings are lines of postgresql.conf. */
+    public static PostgresServer start(String settings) {
         try {
             PostgresServer server = new PostgresServer();
             Runtime.getRuntime().addShutdownHook(new Thread(server::remove));
-            server.initialize();
+            server.initialize(settings);
             return server;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void initialize() throws IOException {
+    private void initialize(String settings) throws IOException {
         if (output(List.of("id", "-u")).equals("0")) {
             leaveRoot();
         }
@@ -114,7 +115,7 @@ public final class PostgresServer {
                 host all postgres 127.0.0.1/32 trust
                 host all all 127.0.0.1/32 scram-sha-256
                 """);
-        Files.writeString(data.resolve("postgresql.auto.conf"), "port = " + port + "\n" + """
+        Files.writeString(data.resolve("postgresql.auto.conf"), settings + "port = " + port + "\n" + """
                 listen_addresses = '127.0.0.1'
                 unix_socket_directories = ''
                 fsync = off

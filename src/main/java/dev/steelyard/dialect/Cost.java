@@ -12,8 +12,15 @@ public enum Cost {
     STAGE_NS_PER_BYTE,
     /** Filling a staging table from a query at the same site. */
     STORE_NS_PER_VALUE,
+    STORE_NS_PER_BYTE,
     /** Filling a target from a query at the same site. */
     LOAD_NS_PER_VALUE,
+    /** Adding a row to one index. */
+    INDEX_NS_PER_ROW,
+    /** Building one index afresh, for each row of its table. */
+    BUILD_INDEX_NS_PER_ROW,
+    /** Checking one foreign key of a row as it is written. */
+    FOREIGN_KEY_NS_PER_ROW,
     /** Reading a row of a table. */
     WORK_NS_PER_ROW,
     /** Finding a row through an index. */
@@ -38,7 +45,9 @@ public enum Cost {
     /** A round trip for a small statement. */
     STATEMENT_NS,
     /** Paid once if any work runs there. */
-    START_NS;
+    START_NS,
+    /** Not a time: how many times sooner parallel workers finish the work on a big table. */
+    PARALLEL_SPEED_UP;
 
     /** A row costs as much as this many values, beside its own. */
     public static final int VALUES_PER_ROW = 2;

@@ -26,6 +26,7 @@ public record Placement(
         Roles roles,
         Map<Node, Site> sites,
         Set<Node> stored,
+        LoadCosts loads,
         List<StepPlacement> steps,
         List<Diagnostic> compromises,
         Appraisal appraisal) {

@@ -122,6 +122,7 @@ final class Trial implements Alternative.Sizes {
                 wishes.roles(),
                 Collections.unmodifiableMap(sites),
                 stored,
+                costs.loads(),
                 flow.steps().stream()
                         .map(reasons::of)
                         .map(step -> rewrites.containsKey(step.id())

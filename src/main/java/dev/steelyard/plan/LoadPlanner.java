@@ -142,7 +142,8 @@ final class LoadPlanner {
             } else if (!acceptsBulkRows()) {
                 noteStaging("the table takes its rows only through SQL");
             }
-        } else if (staging == Write.Use.ALWAYS || (staging == Write.Use.AUTO && fragments.gainsFromWorkers(rows))) {
+        } else if (staging == Write.Use.ALWAYS
+                || (staging == Write.Use.AUTO && shop.placement().loads().paysToStage(load))) {
             fragments.stage(target.site, rows);
         }
         String query = fragments

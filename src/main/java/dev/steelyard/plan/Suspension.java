@@ -8,9 +8,9 @@ import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.Write;
+import dev.steelyard.place.LoadCosts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -20,17 +20,11 @@ import java.util.stream.Stream;
 
 /** Decides which keys, checks and indexes a write lifts while it loads, and says why the others stay in force. */
 final class Suspension {
-    /** Below this, building afresh saves less than an exclusive lock may cost the table's readers. */
-    private static final double FLOOR_ROWS = 100_000;
-    /** Building afresh covers the table's old rows too, but takes about a third of the time for each. */
-    private static final double ADDING_SHARE = 0.5;
-    /** Most rows of a keyed load may change nothing, unless they far outnumber the table's. */
-    private static final double KEYED_SHARE = 10;
-
     private final Target target;
     private final Load load;
     private final Intent intent;
     private final Consumer<String> notes;
+    private final LoadCosts costs;
     private final boolean forced;
 
     Suspension(Target target, Load load, Intent intent, Consumer<String> notes) {
@@ -38,6 +32,7 @@ final class Suspension {
         this.load = load;
         this.intent = intent;
         this.notes = notes;
+        this.costs = target.shop.placement().loads();
         this.forced = load.write().method().constraints() == Write.Constraints.SUSPEND;
     }
 
@@ -45,7 +40,7 @@ final class Suspension {
         if (load.write().method().constraints() == Write.Constraints.KEEP || load.missing()) {
             return List.of();
         }
-        Optional<String> early = futile().or(() -> forced ? Optional.empty() : unwise());
+        Optional<String> early = futile().or(() -> forced ? Optional.empty() : costs.againstLifting(load));
         List<Definition> all = early.isPresent()
                 ? List.of()
                 : target.site.catalog().definitions(load.table().name());
@@ -65,7 +60,7 @@ final class Suspension {
         if (!lifted.isEmpty()) {
             notes.accept("constraints: lifts "
                     + lifted.stream().map(Definition::name).collect(Collectors.joining(", "))
-                    + ", because " + (forced ? "the flow says so" : sizes()));
+                    + ", because " + (forced ? "the flow says so" : costs.sizes(load)));
         }
         return lifted;
     }
@@ -80,21 +75,6 @@ final class Suspension {
         return load.table().form() == Table.Form.INDIRECT
                 ? Optional.of("the table takes its rows only through SQL")
                 : Optional.empty();
-    }
-
-    private Optional<String> unwise() {
-        if (!target.dialect.can(Capability.TRANSACTIONAL_DDL)) {
-            return Optional.of(target.dialect.title() + " cannot roll their removal back");
-        }
-        if (incoming() < FLOOR_ROWS) {
-            return Optional.of(String.format(
-                    Locale.ROOT, "a load of fewer than %,.0f rows is not worth an exclusive lock", FLOOR_ROWS));
-        }
-        if (intent.mode() == Write.Mode.UPDATE
-                || incoming() < load.table().rows() * (intent.isKeyed() ? KEYED_SHARE : ADDING_SHARE)) {
-            return Optional.of("only " + sizes());
-        }
-        return load.rules().mended() ? Optional.of("a trigger may rely on them") : Optional.empty();
     }
 
     private Optional<String> unsafe(List<Definition> all) {
@@ -157,17 +137,5 @@ final class Suspension {
     private Stream<Scan> scans() {
         return target.shop.placement().graph().nodes().stream()
                 .flatMap(node -> node.rel() instanceof Scan scan ? Stream.of(scan) : Stream.empty());
-    }
-
-    private double incoming() {
-        return target.shop.placement().estimates().of(load.input()).rows();
-    }
-
-    private String sizes() {
-        return String.format(
-                Locale.ROOT,
-                "about %,.0f rows arrive in a table of about %,.0f",
-                incoming(),
-                Math.max(0, load.table().rows()));
     }
 }

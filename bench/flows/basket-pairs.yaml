@@ -1,0 +1,15 @@
+# Two million rows become forty million pairs, and then a few rows.
+steps:
+  - read: {connection: shop, table: sales}
+  - id: lines
+    filter: id < 2000000
+  - id: others
+    select: [basket, {other_quantity: quantity}, {other_price: price}]
+  - from: lines
+    join: {with: others, using: [basket]}
+  - aggregate:
+      by: [quantity, other_quantity]
+      compute:
+        pairs: count(*)
+        gap: sum(price - other_price)
+  - write: {connection: dw, table: result.pairs, create: true}

@@ -1,0 +1,75 @@
+package dev.steelyard.it;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.concurrent.locks.LockSupport;
+
+/** A loopback port that relays to another, at no more than so many bytes a second in each direction of each connection. */
+public final class SlowLink implements AutoCloseable {
+    private static final int CHUNK = 16 * 1024;
+
+    private final ServerSocket listener;
+    private final double nanosecondsPerByte;
+
+    public SlowLink(int toPort, double bytesPerSecond) {
+        this.nanosecondsPerByte = 1e9 / bytesPerSecond;
+        try {
+            this.listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        untilClosed(() -> {
+            while (!listener.isClosed()) {
+                Socket near = listener.accept();
+                Socket far = new Socket(InetAddress.getLoopbackAddress(), toPort);
+                untilClosed(() -> relay(near, far));
+                untilClosed(() -> relay(far, near));
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+    }
+
+    private void relay(Socket from, Socket to) throws IOException {
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            InputStream input = from.getInputStream();
+            byte[] chunk = new byte[CHUNK];
+            for (int count = input.read(chunk); count > 0; count = input.read(chunk)) {
+                long due = System.nanoTime() + Math.round(count * nanosecondsPerByte);
+                while (System.nanoTime() < due) {
+                    LockSupport.parkNanos(due - System.nanoTime());
+                }
+                to.getOutputStream().write(chunk, 0, count);
+            }
+        }
+    }
+
+    private static void untilClosed(Relay relay) {
+        Thread thread = new Thread(() -> {
+            try {
+                relay.run();
+            } catch (IOException closed) {
+                // That is how a connection, and the link, end.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private interface Relay {
+        void run() throws IOException;
+    }
+}
