@@ -138,7 +138,8 @@ class CrashesTest {
                 plan.changes(),
                 plan.offenders(),
                 plan.inexact(),
-                plan.appraisal());
+                plan.appraisal(),
+                plan.trace());
     }
 
     @Test

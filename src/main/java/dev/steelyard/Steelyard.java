@@ -89,6 +89,11 @@ public final class Steelyard implements AutoCloseable {
         return flow.name();
     }
 
+    /** The flow's steps, with those of the flows that it uses. */
+    public List<Step> steps() {
+        return flow.steps();
+    }
+
     public String runId() {
         return DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss", Locale.ROOT)
                         .withZone(ZoneOffset.UTC)

@@ -64,6 +64,10 @@ final class Agenda {
         return effects.computeIfAbsent(round, none -> new ArrayList<>())::add;
     }
 
+    List<Task> ofEffect(int round) {
+        return effects.getOrDefault(round, List.of());
+    }
+
     /** Right after the last work that runs at the site. */
     Slot afterWorkAt(Site site) {
         return farewells.computeIfAbsent(site, none -> new ArrayList<>())::add;
@@ -78,9 +82,8 @@ final class Agenda {
         Set<Integer> rounds = new TreeSet<>(staging.keySet());
         rounds.addAll(effects.keySet());
         List<Task> work = rounds.stream()
-                .flatMap(round -> Stream.concat(
-                        staging.getOrDefault(round, List.of()).stream(),
-                        effects.getOrDefault(round, List.of()).stream()))
+                .flatMap(round ->
+                        Stream.concat(staging.getOrDefault(round, List.of()).stream(), ofEffect(round).stream()))
                 .collect(Collectors.toCollection(ArrayList::new));
         farewells.forEach((site, tasks) ->
                 work.addAll(work.stream().map(Task::site).toList().lastIndexOf(site) + 1, tasks));

@@ -4,9 +4,8 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.site.Site;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,20 +25,29 @@ record Fragment(Site site, Node root, Map<Node, Stage> stages) {
         return scans(root, stages::containsKey);
     }
 
+    /** The nodes that the query computes itself. */
+    Set<Node> nodes() {
+        return nodes(root, stages::containsKey);
+    }
+
     static List<Scan> scans(Node root, Predicate<Node> isStaged) {
-        List<Scan> scans = new ArrayList<>();
-        Set<Node> seen = new HashSet<>();
+        return nodes(root, isStaged).stream()
+                .map(Node::rel)
+                .filter(Scan.class::isInstance)
+                .map(Scan.class::cast)
+                .toList();
+    }
+
+    private static Set<Node> nodes(Node root, Predicate<Node> isStaged) {
+        Set<Node> seen = new LinkedHashSet<>();
         Deque<Node> pending = new ArrayDeque<>(List.of(root));
         while (!pending.isEmpty()) {
             Node node = pending.pop();
             if (!isStaged.test(node) && seen.add(node)) {
-                if (node.rel() instanceof Scan scan) {
-                    scans.add(scan);
-                }
                 pending.addAll(node.inputs());
             }
         }
-        return scans;
+        return seen;
     }
 
     /** Whether the node only filters and projects one table, so that each reader can do that again and use its indexes. */

@@ -44,15 +44,17 @@ final class Fragments {
     private final Agenda agenda;
     private final StagingArea area;
     private final Shadows shadows;
+    private final Trace trace;
     private final Rounds rounds;
     private final Map<Site, Map<Node, Stage>> stages = new HashMap<>();
 
-    Fragments(Placement placement, Agenda agenda, StagingArea area, Shadows shadows) {
+    Fragments(Placement placement, Agenda agenda, StagingArea area, Shadows shadows, Trace trace) {
         this.placement = placement;
         this.graph = placement.graph();
         this.agenda = agenda;
         this.area = area;
         this.shadows = shadows;
+        this.trace = trace;
         this.rounds = new Rounds(graph.effects());
     }
 
@@ -60,7 +62,7 @@ final class Fragments {
     QueryWriter at(Site site, Node node, int after) {
         Map<Node, Stage> read = new HashMap<>();
         gather(site, node, after, read, new HashSet<>());
-        return new QueryWriter(new Fragment(site, node, read), placement);
+        return new QueryWriter(new Fragment(site, node, read), placement, trace);
     }
 
     /** The query at a node's own site. A sort runs in it, since a staging table would not keep the order. */
@@ -71,7 +73,7 @@ final class Fragments {
         }
         Map<Node, Stage> read = new HashMap<>();
         gatherInputs(site, node, after, read, new HashSet<>());
-        return new QueryWriter(new Fragment(site, node, read), placement);
+        return new QueryWriter(new Fragment(site, node, read), placement, trace);
     }
 
     /** Makes a staging table the result of a step's effect. The names are those of its columns, in the result's order. */
@@ -123,7 +125,8 @@ final class Fragments {
             area.create(slot, stage, query, purpose);
         } else {
             area.createEmpty(slot, stage, purpose);
-            slot.add(transfer(node, columns, query, site, stage.table(), stage.storedColumns(), purpose, null));
+            slot.add(trace.staging(
+                    node, transfer(node, columns, query, site, stage.table(), stage.storedColumns(), purpose, null)));
         }
         area.analyze(slot, stage, purpose);
         stagesAt(site).put(node, stage);
@@ -171,7 +174,8 @@ final class Fragments {
         Node root = shadowOf(node)
                 .map(copy -> Nodes.scan(node.step(), new Source.OfTable(site, copy)))
                 .orElse(node);
-        return new QueryWriter(new Fragment(site, root, read), placement).query(columns, (column, value) -> value);
+        return new QueryWriter(new Fragment(site, root, read), placement, trace)
+                .query(columns, (column, value) -> value);
     }
 
     /** In a rehearsal, a read that must see a write's effect reads the copy that the write has changed. */

@@ -24,7 +24,8 @@ public record Plan(
         List<Change> changes,
         List<Offenders> offenders,
         boolean inexact,
-        Appraisal appraisal) {
+        Appraisal appraisal,
+        Trace trace) {
 
     /** The purpose of the statement that commits a target. */
     public static final String COMMITTING = "commit";

@@ -23,12 +23,13 @@ public final class Planner {
         Agenda agenda = new Agenda();
         StagingArea area = new StagingArea(agenda, settings);
         Shadows shadows = new Shadows();
+        Trace trace = new Trace(placement, agenda);
         Workshop shop = new Workshop(
                 placement,
                 settings,
                 agenda,
                 area,
-                new Fragments(placement, agenda, area, shadows),
+                new Fragments(placement, agenda, area, shadows, trace),
                 shadows,
                 new Workshop.Findings());
         variables.forEach(variable -> set(agenda.staging(0), variable));
@@ -69,7 +70,8 @@ public final class Planner {
                 findings.changes,
                 findings.offenders,
                 graph.nodes().stream().anyMatch(Facts::isInexact),
-                placement.appraisal());
+                placement.appraisal(),
+                trace);
     }
 
     private static void run(Agenda.Slot slot, Statements statements) {

@@ -42,14 +42,16 @@ import org.jspecify.annotations.Nullable;
 final class QueryWriter {
     private final Fragment fragment;
     private final Placement placement;
+    private final Trace trace;
     private final Dialect dialect;
     private final Speller speller;
     private final Ctes ctes;
     private final Map<Node, Supplier<Select>> shared = new HashMap<>();
 
-    QueryWriter(Fragment fragment, Placement placement) {
+    QueryWriter(Fragment fragment, Placement placement, Trace trace) {
         this.fragment = fragment;
         this.placement = placement;
+        this.trace = trace;
         this.dialect = fragment.site().dialect();
         this.speller = new Speller(dialect);
         List<String> words = fragment.scans().stream()
@@ -67,7 +69,9 @@ final class QueryWriter {
         Map<String, Sql> list = new LinkedHashMap<>();
         names(dialect, fragment.root(), wanted)
                 .forEach((column, name) -> list.put(name, finish.apply(column, select.sql(column))));
-        return ctes.around(select.steps, select.text(list));
+        String sql = ctes.around(select.steps, select.text(list));
+        trace.wrote(fragment, sql);
+        return sql;
     }
 
     static Map<Integer, String> names(Dialect dialect, Node node, ImmutableBitSet columns) {

@@ -1,0 +1,150 @@
+package dev.steelyard.plan;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import dev.steelyard.algebra.Effect;
+import dev.steelyard.algebra.Hold;
+import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.place.Placement;
+import dev.steelyard.site.Site;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Leads from a plan's tasks back to the steps that they serve. Planning only takes notes; the work is done when asked for. */
+public final class Trace {
+    /**
+     * The steps at the two ends of a transfer.
+     *
+     * @param lineage the step that gives the rows, then those before it, as the plan orders them
+     * @param readers the steps that take the rows where they arrive
+     * @param keys whether the rows are keys that narrow what the reader gives
+     */
+    public record Crossing(Task.Transfer transfer, List<String> lineage, List<String> readers, boolean keys) {}
+
+    private record Query(Fragment fragment, String sql) {}
+
+    private final Placement placement;
+    private final Agenda agenda;
+    private final List<Query> queries = new ArrayList<>();
+    private final Map<Task.Transfer, Node> staged = new IdentityHashMap<>();
+
+    Trace(Placement placement, Agenda agenda) {
+        this.placement = placement;
+        this.agenda = agenda;
+    }
+
+    void wrote(Fragment fragment, String sql) {
+        queries.add(new Query(fragment, sql));
+    }
+
+    Task.Transfer staging(Node node, Task.Transfer transfer) {
+        staged.put(transfer, node);
+        return transfer;
+    }
+
+    /** For each of these tasks, the steps whose rows it computes and the step whose effect it is part of. */
+    public List<Set<String>> steps(List<Task> tasks) {
+        Map<Task, Effect> owners = owners();
+        List<String> texts =
+                queries.stream().map(query -> unindented(query.sql())).toList();
+        List<Set<String>> served = new ArrayList<>();
+        for (Task task : tasks) {
+            Set<String> steps = new LinkedHashSet<>();
+            String sql = unindented(task.sql());
+            for (int index = 0; index < queries.size(); index++) {
+                Fragment fragment = queries.get(index).fragment();
+                if (fragment.site().equals(task.site()) && sql.contains(texts.get(index))) {
+                    fragment.nodes().forEach(node -> steps.add(node.step().id()));
+                }
+            }
+            Effect owner = task instanceof Task.ReadFiles read ? read.intake() : owners.get(task);
+            if (owner != null) {
+                steps.add(owner.step().id());
+            }
+            served.add(steps);
+        }
+        return served;
+    }
+
+    /** One for each of the plan's transfers, in no order. */
+    public List<Crossing> crossings() {
+        List<Crossing> crossings = new ArrayList<>();
+        staged.forEach((transfer, node) ->
+                crossings.add(new Crossing(transfer, lineage(node), readers(node, transfer.to()), false)));
+        owners().forEach((task, effect) -> {
+            List<String> taker = List.of(effect.step().id());
+            if (task instanceof Task.Transfer transfer) {
+                crossings.add(new Crossing(transfer, lineage(effect.input()), taker, false));
+            } else if (task instanceof Task.WriteFile write && write.isTransfer()) {
+                crossings.add(new Crossing(write.rows(), lineage(effect.input()), taker, false));
+            } else if (task instanceof Task.SendKeys send && effect instanceof Effect.Keys keys) {
+                crossings.add(new Crossing(send.rows(), before(keys.input()), narrowed(keys), true));
+            }
+        });
+        return crossings;
+    }
+
+    private Map<Task, Effect> owners() {
+        Map<Task, Effect> owners = new IdentityHashMap<>();
+        List<Effect> effects = placement.graph().effects();
+        for (int round = 0; round < effects.size(); round++) {
+            for (Task task : agenda.ofEffect(round)) {
+                owners.put(task, effects.get(round));
+            }
+        }
+        return owners;
+    }
+
+    private List<String> readers(Node node, Site site) {
+        return Stream.concat(
+                        placement.graph().readers(node).stream()
+                                .filter(reader -> placement.site(reader).equals(site))
+                                .flatMap(reader -> takers(reader).stream()),
+                        placement.graph().effectsOn(node).stream()
+                                .filter(effect -> effect.destination().equals(Optional.of(site)))
+                                .map(effect -> effect.step().id()))
+                .distinct()
+                .toList();
+    }
+
+    /** A hold is no work of its step's, so the rows are for whatever reads it. */
+    private List<String> takers(Node reader) {
+        return reader.rel() instanceof Hold
+                ? readers(reader, placement.site(reader))
+                : List.of(reader.step().id());
+    }
+
+    private List<String> narrowed(Effect.Keys keys) {
+        return placement.graph().nodes().stream()
+                .filter(node -> SentKeys.batchOf(node.rel()).orElse(0) == keys.batch())
+                .map(node -> before(node).get(0))
+                .distinct()
+                .toList();
+    }
+
+    /** The lineage without the node's own step, unless that is all of it. */
+    private static List<String> before(Node node) {
+        List<String> lineage = lineage(node);
+        return lineage.subList(Math.min(1, lineage.size() - 1), lineage.size());
+    }
+
+    private static List<String> lineage(Node node) {
+        return Stream.iterate(node, Objects::nonNull, at -> Iterables.getFirst(at.inputs(), null))
+                .map(at -> at.step().id())
+                .distinct()
+                .toList();
+    }
+
+    /** A statement indents the query that it holds. */
+    private static String unindented(String sql) {
+        return CharMatcher.is(' ').removeFrom(sql);
+    }
+}
