@@ -38,9 +38,15 @@ final class OpenSites implements Sites, AutoCloseable {
     private final Diagnostics diagnostics;
     private final Map<String, Optional<Site>> byConnection = new LinkedHashMap<>();
     private final Map<String, Site> byIdentity = new ConcurrentHashMap<>();
-    private final Map<Site, List<String>> openings = new HashMap<>();
+    private final Map<Site, Connection> openers = new HashMap<>();
+    private final CatalogSource source;
 
     OpenSites(Flow flow, Dialects dialects, Diagnostics diagnostics) {
+        this(flow, dialects, CatalogSource.LIVE, diagnostics);
+    }
+
+    OpenSites(Flow flow, Dialects dialects, CatalogSource source, Diagnostics diagnostics) {
+        this.source = source;
         this.flow = flow;
         this.dialects = dialects;
         this.diagnostics = diagnostics;
@@ -73,7 +79,8 @@ final class OpenSites implements Sites, AutoCloseable {
 
     /** The statements that a connection to the site starts with, after the dialect's own. */
     List<String> opening(Site site) {
-        return openings.getOrDefault(site, List.of());
+        Connection connection = openers.get(site);
+        return connection == null ? List.of() : opening(connection, site.dialect());
     }
 
     Map<Site, String> stagingSchemas(Collection<Site> staging) {
@@ -106,16 +113,18 @@ final class OpenSites implements Sites, AutoCloseable {
         String subject = "the connection \"" + connection.name() + "\"";
         try {
             Connection.Driver driver = connection.driver();
-            Site site = driver != null
-                    ? new UsersDriver(connection, driver, dialects)
-                            .open(address(connection, initSql(connection, dialects.get("generic"))))
-                    : openBuiltIn(connection);
+            Site site = source.open(
+                    connection,
+                    () -> driver != null
+                            ? new UsersDriver(connection, driver, dialects)
+                                    .open(address(connection, initSql(connection, dialects.get("generic"))))
+                            : openBuiltIn(connection));
             Site same = byIdentity.putIfAbsent(site.identity(), site);
             if (same != null) {
                 site.close();
                 return same;
             }
-            openings.put(site, opening(connection, site.dialect()));
+            openers.put(site, connection);
             return site;
         } catch (SiteException e) {
             boolean passing = e.fault() == SiteException.Fault.PASSING;
@@ -155,14 +164,14 @@ final class OpenSites implements Sites, AutoCloseable {
                 createsTables(connection));
     }
 
-    private static List<String> opening(Connection connection, Dialect dialect) {
+    private List<String> opening(Connection connection, Dialect dialect) {
         List<String> opening = new ArrayList<>(dialect.statements("patience", Map.of()));
         opening.addAll(initSql(connection, dialect));
         return opening;
     }
 
-    private static List<String> initSql(Connection connection, Dialect dialect) {
-        return Optional.ofNullable(connection.initSql())
+    private List<String> initSql(Connection connection, Dialect dialect) {
+        return Optional.ofNullable(source.initSql(connection))
                 .map(sql -> SqlText.statements(dialect.syntax().withStandardQuoting(sql.value())))
                 .orElse(List.of());
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan overrides the flow's own
  * @param strict whether a preference that gives way is a mistake
  * @param now stands for {@code current_timestamp}, in place of the clock
+ * @param catalog a saved one, which takes the place of the connections
  */
 public record Request(
         Path flow,
@@ -22,4 +23,17 @@ public record Request(
         boolean strict,
         @Nullable Instant now,
         Dialects dialects,
-        Map<String, String> environment) {}
+        Map<String, String> environment,
+        @Nullable Path catalog) {
+    public Request(
+            Path flow,
+            @Nullable Path connections,
+            Map<String, String> parameters,
+            @Nullable PlanKind plan,
+            boolean strict,
+            @Nullable Instant now,
+            Dialects dialects,
+            Map<String, String> environment) {
+        this(flow, connections, parameters, plan, strict, now, dialects, environment, null);
+    }
+}

@@ -26,11 +26,11 @@ import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
 import dev.steelyard.dialect.Dialects;
 import dev.steelyard.flow.Flow;
-import dev.steelyard.flow.FlowReader;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Step;
 import dev.steelyard.place.Placement;
 import dev.steelyard.place.Placer;
+import dev.steelyard.place.Rates;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Planner;
 import dev.steelyard.plan.Script;
@@ -69,6 +69,7 @@ import org.jspecify.annotations.Nullable;
 public final class Steelyard implements AutoCloseable {
     private final Request request;
     private final Diagnostics diagnostics = new Diagnostics();
+    private final CatalogSource source;
     private final Flow flow;
     private final OpenSites sites;
     private final LazyEngine engine;
@@ -77,9 +78,14 @@ public final class Steelyard implements AutoCloseable {
     private final String runTag = HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 10);
 
     public Steelyard(Request request) {
+        this(request, CatalogSource.of(request));
+    }
+
+    private Steelyard(Request request, CatalogSource source) {
         this.request = request;
-        this.flow = FlowReader.read(request.flow(), request.connections(), request.environment(), diagnostics);
-        this.sites = new OpenSites(flow, request.dialects(), diagnostics);
+        this.source = source;
+        this.flow = source.flow(request, diagnostics);
+        this.sites = new OpenSites(flow, request.dialects(), source, diagnostics);
         this.engine = new LazyEngine(request.dialects());
         this.files = new LocalFiles(engine);
         this.now = Objects.requireNonNullElseGet(request.now(), Instant::now).truncatedTo(ChronoUnit.MICROS);
@@ -107,16 +113,33 @@ public final class Steelyard implements AutoCloseable {
 
     /** A script may run on any day, so its clock is the database's, and its staging tables have the same names each time. */
     public Script compile() {
+        return compile(chosen());
+    }
+
+    private Script compile(PlanKind kind) {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
-        Plan plan = plan(lowering().whole(), chosen(), tag, Settings.Purpose.RUN);
+        Plan plan = plan(lowering().whole(), kind, tag, Settings.Purpose.RUN);
         if (plan.makesScript()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
             Variables variables = new Variables(plan.sites().get(0), new Answers(engine));
             Graph graph = lowering(runId, clock, variables).whole();
-            plan = plan(graph, chosen(), tag, Settings.Purpose.RUN, variables.all());
+            plan = plan(graph, kind, tag, Settings.Purpose.RUN, variables.all());
         }
         return Script.of(flow.name(), plan, sites::opening);
+    }
+
+    /** The text of a catalog file, which holds what planning this flow asks under any plan. */
+    public String catalog(boolean withSamples) {
+        CatalogRecorder recorder = new CatalogRecorder(request.flow());
+        try (Steelyard recorded = new Steelyard(request, recorder)) {
+            recorded.plan();
+            flow.connections().keySet().forEach(recorded.sites::find);
+            recorded.diagnostics.throwIfAny();
+            // This one is a script if any is. That it cannot be compiled is no mistake until it is asked for.
+            new Diagnostics().attempt(() -> recorded.compile(PlanKind.FULL));
+            return recorder.snapshot(engine, rates()).json(withSamples);
+        }
     }
 
     /** If rows are rejected and that fails the run, they can be kept in their staging table. */
@@ -229,13 +252,16 @@ public final class Steelyard implements AutoCloseable {
         Map<Site, String> stagingSchemas = sites.stagingSchemas(written);
         diagnostics.throwIfAny();
         graph.nodes().forEach(node -> UserCall.methods(node.rel()).forEach(engine::define));
-        Placement placement = new Placer(new Placer.Surroundings(
-                        flow, engine, written, sites::ifOpen, Calibration.read(Home.of(request), flow)))
+        Placement placement = new Placer(new Placer.Surroundings(flow, engine, written, sites::ifOpen, rates()))
                 .place(Rewriter.rewrite(graph, flow.optimize()), kind);
         if (request.strict() && !placement.compromises().isEmpty()) {
             throw new InvalidFlowException(placement.compromises());
         }
         return Planner.plan(placement, new Settings(tag, purpose, stagingSchemas), variables);
+    }
+
+    private Rates rates() {
+        return source.rates(() -> Calibration.read(Home.of(request), flow));
     }
 
     private PlanKind chosen() {
@@ -249,7 +275,7 @@ public final class Steelyard implements AutoCloseable {
     private Lowering lowering(RexNode runId, RexNode clock, Inquiry inquiry) {
         MarkStore marks = key ->
                 StateTables.find(key, sites.stagingSchemas(List.of(key.site())).get(key.site()));
-        Surroundings surroundings = new Surroundings(sites, marks, inquiry, files);
+        Surroundings surroundings = new Surroundings(sites, marks, inquiry, source.files(files));
         Constants constants = Parameters.bind(flow, request.parameters(), runId, clock, surroundings, diagnostics);
         return new Lowering(flow, constants, surroundings, diagnostics);
     }

@@ -1,13 +1,8 @@
 package dev.steelyard.cli;
 
 import dev.steelyard.Steelyard;
-import dev.steelyard.diagnostic.Code;
-import dev.steelyard.diagnostic.InvalidFlowException;
-import dev.steelyard.diagnostic.Span;
 import dev.steelyard.plan.Script;
 import dev.steelyard.report.JsonReport;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,21 +26,9 @@ final class CompileCommand extends FlowCommand {
     int execute(Steelyard steelyard) {
         Script script = steelyard.compile();
         if (output != null) {
-            write(output, script);
+            write(output, script.text());
         }
         out().print(json() ? JsonReport.compile(steelyard.flowName(), script) : output == null ? script.text() : "");
         return ExitStatus.DONE;
-    }
-
-    private static void write(Path file, Script script) {
-        try {
-            Files.writeString(file, script.text());
-        } catch (IOException e) {
-            throw new InvalidFlowException(
-                    Span.whole(file.toString()),
-                    Code.BAD_VALUE,
-                    "the file cannot be written",
-                    "check that its folder exists and that you may write there");
-        }
     }
 }

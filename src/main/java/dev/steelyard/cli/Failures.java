@@ -3,9 +3,11 @@ package dev.steelyard.cli;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
 import dev.steelyard.report.JsonReport;
 import dev.steelyard.report.TextReport;
 import dev.steelyard.run.RunFailure;
+import dev.steelyard.site.NotSaved;
 import dev.steelyard.site.SiteException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -25,6 +27,10 @@ record Failures(PrintWriter out, PrintWriter err, boolean json, boolean debug) {
         if (problem instanceof InvalidFlowException invalid
                 && !invalid.diagnostics().isEmpty()) {
             return mistakes(invalid.diagnostics());
+        }
+        if (problem instanceof NotSaved) {
+            return mistakes(List.of(new Diagnostic(
+                    Span.COMMAND_LINE, Code.NOT_IN_CATALOG, "the flow " + problem.getMessage(), NotSaved.HINT)));
         }
         if (problem instanceof RunFailure failure) {
             fail(String.valueOf(failure.getMessage()), failure.refusal().sqlState(), failure.aftermath());

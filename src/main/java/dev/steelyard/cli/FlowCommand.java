@@ -2,13 +2,19 @@ package dev.steelyard.cli;
 
 import dev.steelyard.Request;
 import dev.steelyard.Steelyard;
+import dev.steelyard.diagnostic.Code;
+import dev.steelyard.diagnostic.InvalidFlowException;
+import dev.steelyard.diagnostic.Span;
 import dev.steelyard.dialect.Dialects;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.run.Listener;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +25,8 @@ import picocli.CommandLine.Spec;
 
 /** What every command on a flow takes. */
 abstract class FlowCommand implements Callable<Integer> {
+    private static final List<String> OFFLINE = List.of("validate", "explain", "compile");
+
     @Spec
     private CommandSpec spec = CommandSpec.create();
 
@@ -30,6 +38,12 @@ abstract class FlowCommand implements Callable<Integer> {
             paramLabel = "FILE",
             description = "Where the connections are. Default: connections.yaml beside the flow.")
     private @Nullable Path connections;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "FILE",
+            description = "For validate, explain and compile: use this saved catalog, and connect to nothing.")
+    private @Nullable Path catalog;
 
     @Option(
             names = {"-p", "--param"},
@@ -71,6 +85,13 @@ abstract class FlowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (catalog != null && !OFFLINE.contains(spec.name())) {
+            throw new InvalidFlowException(
+                    Span.COMMAND_LINE,
+                    Code.BAD_VALUE,
+                    spec.name() + " needs the databases themselves, so it cannot take --catalog",
+                    "leave --catalog out; it is for " + String.join(", ", OFFLINE));
+        }
         Request request = new Request(
                 flow,
                 connections,
@@ -79,10 +100,23 @@ abstract class FlowCommand implements Callable<Integer> {
                 strict,
                 now,
                 new Dialects(dialects, templates),
-                main().environment());
+                main().environment(),
+                catalog);
         try (Steelyard steelyard = new Steelyard(request)) {
             main().interruption().watch(steelyard);
             return execute(steelyard);
+        }
+    }
+
+    static void write(Path file, String text) {
+        try {
+            Files.writeString(file, text);
+        } catch (IOException e) {
+            throw new InvalidFlowException(
+                    Span.whole(file.toString()),
+                    Code.BAD_VALUE,
+                    "the file cannot be written",
+                    "check that its folder exists and that you may write there");
         }
     }
 

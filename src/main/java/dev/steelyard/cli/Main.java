@@ -32,6 +32,7 @@ import picocli.CommandLine.Spec;
             CompareCommand.class,
             PreviewCommand.class,
             StateCommand.class,
+            CatalogCommand.class,
             CalibrateCommand.class,
             WarmUpCommand.class
         },

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -41,13 +42,15 @@ public final class Dialect {
     private final Function<String, Dialect> siblings;
     private final Syntax syntax;
     private final List<Hazard> present;
+    private final Findings findings;
     private final Supplier<DSLContext> jooq;
 
     Dialect(
             String name,
             List<DialectFile> files,
             Function<String, Template> templates,
-            Function<String, Dialect> siblings) {
+            Function<String, Dialect> siblings,
+            Findings findings) {
         Map<String, String> entries = new HashMap<>();
         files.forEach(file -> file.entries().forEach(entries::putIfAbsent));
         this.name = name;
@@ -59,11 +62,12 @@ public final class Dialect {
         this.reserved = words(required("identifier.reserved"));
         this.syntax = new Syntax(merged.section("syntax."));
         this.present = List.of();
+        this.findings = findings;
         this.jooq =
                 Suppliers.memoize(() -> DSL.using(merged.parsed("jooq", () -> SQLDialect.valueOf(required("jooq")))));
     }
 
-    private Dialect(Dialect whole, List<Hazard> present) {
+    private Dialect(Dialect whole, List<Hazard> present, Map<String, Boolean> tested) {
         this.name = whole.name;
         this.files = whole.files;
         this.merged = whole.merged;
@@ -73,6 +77,7 @@ public final class Dialect {
         this.siblings = whole.siblings;
         this.syntax = whole.syntax;
         this.present = present;
+        this.findings = new Findings(whole.findings.product(), whole.findings.entries(), tested);
         this.jooq = whole.jooq;
     }
 
@@ -107,7 +112,7 @@ public final class Dialect {
     public Dialect over(Map<String, String> entries) {
         List<DialectFile> layers = new ArrayList<>(files);
         layers.add(DialectFile.of(merged.origin(), entries));
-        return new Dialect(name, layers, templates, siblings);
+        return new Dialect(name, layers, templates, siblings, new Findings(findings.product(), entries, Map.of()));
     }
 
     public double cost(Cost cost) {
@@ -116,19 +121,30 @@ public final class Dialect {
 
     /** This dialect on a database for which the predicate tells whether a hazard's query gives true. */
     public Dialect on(Predicate<String> holds) {
+        return withHazards((hazard, query) -> holds.test(query));
+    }
+
+    public Findings findings() {
+        return findings;
+    }
+
+    /** The test is given each hazard's name and query. */
+    Dialect withHazards(BiPredicate<String, String> holds) {
         List<Hazard> found = new ArrayList<>();
+        Map<String, Boolean> tested = new HashMap<>();
         merged.section("hazard.").forEach((key, query) -> {
-            if (key.endsWith(".query") && holds.test(query)) {
-                String prefix = "hazard." + key.substring(0, key.length() - "query".length());
-                found.add(new Hazard(query, words(required(prefix + "affects")), required(prefix + "reason")));
+            String hazard = key.substring(0, key.lastIndexOf('.'));
+            if (key.endsWith(".query") && tested.computeIfAbsent(hazard, untested -> holds.test(hazard, query))) {
+                String prefix = "hazard." + hazard;
+                found.add(new Hazard(query, words(required(prefix + ".affects")), required(prefix + ".reason")));
             }
         });
-        return new Dialect(this, found);
+        return new Dialect(this, found, tested);
     }
 
     /** This dialect with no regard to the database's settings, for SQL whose meaning is the database's own. */
     public Dialect whole() {
-        return new Dialect(this, List.of());
+        return new Dialect(this, List.of(), Map.of());
     }
 
     /** Why this database cannot do the operation exactly, if it cannot. */

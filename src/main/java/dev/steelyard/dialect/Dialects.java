@@ -48,7 +48,7 @@ public final class Dialects {
     }
 
     public Dialect get(String name) {
-        return loaded.computeIfAbsent(name, unread -> load(name, lineage(name)));
+        return loaded.computeIfAbsent(name, unread -> load(name, lineage(name), null));
     }
 
     public boolean has(String name) {
@@ -74,7 +74,14 @@ public final class Dialects {
         if (has(companion) && !lineage.contains(companion)) {
             lineage.add(lineage.indexOf(GENERIC), companion);
         }
-        return load(name, lineage);
+        return load(name, lineage, product);
+    }
+
+    /** A site's dialect without the site. It is taken to have any hazard for which it was not tested. */
+    public Dialect again(String name, Findings findings) {
+        String product = findings.product();
+        return (product == null ? get(name) : generic(name, product).over(findings.entries()))
+                .withHazards((hazard, query) -> findings.hazards().getOrDefault(hazard, true));
     }
 
     private List<String> lineage(String name) {
@@ -90,7 +97,7 @@ public final class Dialects {
         return lineage;
     }
 
-    private Dialect load(String name, List<String> lineage) {
+    private Dialect load(String name, List<String> lineage, @Nullable String product) {
         List<DialectFile> files = new ArrayList<>();
         for (String next : lineage) {
             if (next.startsWith(GENERIC + "-")) {
@@ -109,7 +116,8 @@ public final class Dialects {
                 name,
                 files.stream().map(file -> file.renaming(renamed)).toList(),
                 template -> templates.computeIfAbsent(template, unread -> template(folders, template)),
-                this::get);
+                this::get,
+                new Findings(product, Map.of(), Map.of()));
     }
 
     private List<DialectFile> layers(String name) {

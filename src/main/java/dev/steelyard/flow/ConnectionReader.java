@@ -64,6 +64,7 @@ final class ConnectionReader {
                 password.map(variables::fill).map(Text::value).orElse(null),
                 Collections.unmodifiableMap(filled),
                 initSql.map(variables::fill).orElse(null),
+                initSql.orElse(null),
                 stagingSchema.map(variables::fill).map(Name::of).orElse(null),
                 driver(variables));
         return scope.isBroken() ? Optional.empty() : Optional.of(connection);

@@ -4,12 +4,14 @@ import com.google.common.base.CharMatcher;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.diagnostic.Hints;
+import dev.steelyard.site.NotSaved;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The connections that a flow can name, and those that it does. Of two with one name, the first added wins. */
 final class Connections {
@@ -23,11 +25,20 @@ final class Connections {
     /** Whether some declarations could not be read, so that any name may be among them. */
     private boolean incomplete;
 
-    Connections(Diagnostics diagnostics) {
+    /** Those of a saved catalog, which take the place of all that are declared. */
+    private final @Nullable Map<String, Connection> saved;
+
+    private final Map<String, Connection> usedSaved = new LinkedHashMap<>();
+
+    Connections(@Nullable Map<String, Connection> saved, Diagnostics diagnostics) {
+        this.saved = saved;
         this.diagnostics = diagnostics;
     }
 
     void addFile(Path path) {
+        if (saved != null) {
+            return;
+        }
         Optional<YamlFile> file = diagnostics.attempt(() -> YamlFile.read(path));
         incomplete |= file.isEmpty();
         Scope scope = Scope.secret("the connections file", diagnostics);
@@ -66,6 +77,9 @@ final class Connections {
 
     /** Notes a use, and says whether the connection is declared. The other words are what else could stand there. */
     boolean use(Text name, Scope user, List<String> otherWords) {
+        if (saved != null) {
+            return useSaved(saved, name, user);
+        }
         ConnectionReader connection = declared.get(name.value());
         if (connection != null) {
             used.put(name.value(), connection);
@@ -95,10 +109,26 @@ final class Connections {
 
     /** Those that are used and sound. */
     Map<String, Connection> resolve(Map<String, String> environment) {
-        Map<String, Connection> sound = new LinkedHashMap<>();
+        Map<String, Connection> sound = new LinkedHashMap<>(usedSaved);
         used.forEach(
                 (name, reader) -> reader.resolve(environment).ifPresent(connection -> sound.put(name, connection)));
         return sound;
+    }
+
+    private boolean useSaved(Map<String, Connection> known, Text name, Scope user) {
+        Connection connection = known.get(name.value());
+        if (connection != null) {
+            usedSaved.put(name.value(), connection);
+        } else if (!name.value().isEmpty()) {
+            user.report(
+                    name.span(),
+                    Code.NOT_IN_CATALOG,
+                    "names " + mention(name.value()) + ", which is not a connection in the saved catalog",
+                    Hints.closest(name.value(), known.keySet())
+                            .map(close -> "did you mean \"" + close + "\"?")
+                            .orElse(NotSaved.HINT));
+        }
+        return connection != null;
     }
 
     /** Connections moved out of a flow often keep their heading. */

@@ -32,14 +32,29 @@ public final class FlowReader {
      */
     public static Flow read(
             Path file, @Nullable Path connectionsFile, Map<String, String> environment, Diagnostics diagnostics) {
+        return read(file, connectionsFile, new Connections(null, diagnostics), environment, diagnostics);
+    }
+
+    /** The same, over the connections of a saved catalog. No file of connections is read. */
+    public static Flow readOver(
+            Path file, Map<String, Connection> saved, Map<String, String> environment, Diagnostics diagnostics) {
+        return read(file, null, new Connections(saved, diagnostics), environment, diagnostics);
+    }
+
+    private static Flow read(
+            Path file,
+            @Nullable Path connectionsFile,
+            Connections connections,
+            Map<String, String> environment,
+            Diagnostics diagnostics) {
         return diagnostics
-                .attempt(() -> flow(file, connectionsFile, environment, diagnostics))
+                .attempt(() -> flow(file, connectionsFile, connections, environment, diagnostics))
                 .orElseThrow(() -> new InvalidFlowException(diagnostics.inFileOrder()));
     }
 
     /** A flow with no steps, which mentions every connection of a file. */
     public static Flow connectionsOnly(Path file, Map<String, String> environment, Diagnostics diagnostics) {
-        Connections connections = new Connections(diagnostics);
+        Connections connections = new Connections(null, diagnostics);
         connections.addFile(file);
         connections.useAll();
         return new Flow(
@@ -53,14 +68,21 @@ public final class FlowReader {
     }
 
     private static Flow flow(
-            Path file, @Nullable Path connectionsFile, Map<String, String> environment, Diagnostics diagnostics) {
+            Path file,
+            @Nullable Path connectionsFile,
+            Connections connections,
+            Map<String, String> environment,
+            Diagnostics diagnostics) {
         Value root = root(file, diagnostics);
         Settings settings = root.settings(KEYS);
         String name = settings.find("name")
                 .map(value -> value.text().value())
                 .filter(given -> !given.isEmpty())
                 .orElse(MoreFiles.getNameWithoutExtension(file));
-        Connections connections = connections(file, connectionsFile, settings, diagnostics);
+        if (connectionsFile != null) {
+            connections.addFile(connectionsFile);
+        }
+        addConnections(connections, file, settings, connectionsFile == null, diagnostics);
         List<Parameter> parameters = parameters(settings, connections, diagnostics);
         List<Step> steps = StepReader.read(
                 stepItems(settings.get("steps")),
@@ -101,16 +123,6 @@ public final class FlowReader {
             throw InvalidFlowException.alreadyReported();
         }
         return steps.items();
-    }
-
-    private static Connections connections(
-            Path file, @Nullable Path connectionsFile, Settings settings, Diagnostics diagnostics) {
-        Connections connections = new Connections(diagnostics);
-        if (connectionsFile != null) {
-            connections.addFile(connectionsFile);
-        }
-        addConnections(connections, file, settings, connectionsFile == null, diagnostics);
-        return connections;
     }
 
     static List<Parameter> parameters(Settings settings, Connections connections, Diagnostics diagnostics) {

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Mark;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.catalog.DataType;
@@ -9,6 +10,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.dialect.SqlText;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Site;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -63,8 +65,8 @@ public final class StateTables {
         for (StateTables place : inUse) {
             place.refuseNewerFormat();
             if (place.has(MARKS)) {
-                for (List<@Nullable Object> row : place.fetch(place.query("state-read-mark"), 1)) {
-                    return place.mark((String) row.get(0));
+                for (String value : place.recall("the mark " + key.id(), "state-read-mark")) {
+                    return place.mark(value);
                 }
             }
         }
@@ -152,8 +154,8 @@ public final class StateTables {
     }
 
     private void refuseNewerFormat() {
-        Object version = fetch(query("state-read-format"), 1).get(0).get(0);
-        if (version != null && Integer.parseInt(version.toString()) > VERSION) {
+        String version = Iterables.getFirst(recall("the format of the state tables", "state-read-format"), null);
+        if (version != null && Integer.parseInt(version) > VERSION) {
             throw new Misuse(
                     Code.UNSUPPORTED,
                     "has its mark in " + site.name() + ", whose state tables have format " + version
@@ -180,6 +182,14 @@ public final class StateTables {
 
     private String query(String template) {
         return holes().fill(template).get(0);
+    }
+
+    private List<@Nullable String> recall(String topic, String template) {
+        return site.recall(topic + (schema.isEmpty() ? "" : " in " + schema), () -> {
+            List<@Nullable String> values = new ArrayList<>();
+            fetch(query(template), 1).forEach(row -> values.add((String) row.get(0)));
+            return values;
+        });
     }
 
     private List<List<@Nullable Object>> fetch(String query, int texts) {

@@ -17,6 +17,11 @@ public interface Catalog {
 
     List<String> schemas();
 
+    /** The schemas whose tables can be listed, which in a saved catalog are only those that its flow uses. */
+    default List<String> listedSchemas() {
+        return schemas();
+    }
+
     /** The tables and views of a schema. */
     List<String> tables(String schema);
 
@@ -47,6 +52,10 @@ public interface Catalog {
 
     /** The columns of a query, found without running it. */
     List<Column> describe(String query);
+
+    default List<Column> describe(UsersQuery query) {
+        return describe(query.sql());
+    }
 
     /** What the database's planner expects of a query, without running it. It is no failure if the planner will not say. */
     default Optional<QueryEstimate> estimate(String query) {

@@ -1,10 +1,14 @@
 package dev.steelyard.site;
 
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Dialect;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to a place that runs SQL. It commits each statement until a statement begins a transaction. Methods
@@ -23,6 +27,21 @@ public interface Site extends AutoCloseable {
     String identity();
 
     Catalog catalog();
+
+    /** The name by which marks know its database. */
+    default String databaseName() {
+        return catalog().databaseName().orElseGet(() -> {
+            String query = dialect().statements("database-name", Map.of()).get(0);
+            return String.valueOf(ObjectRows.fetch(this, query, List.of(new Field("name", DataType.TEXT)))
+                    .get(0)
+                    .get(0));
+        });
+    }
+
+    /** Asks for a few values that planning needs, such as a mark. A saved catalog keeps them under their topic. */
+    default List<@Nullable String> recall(String topic, Supplier<List<@Nullable String>> ask) {
+        return ask.get();
+    }
 
     /** Runs one statement, and gives the number of rows that it changed, or 0. */
     long execute(String sql);

@@ -200,7 +200,8 @@ public final class Literals {
         return new Misuse(Code.BAD_VALUE, "has " + value + ", which does not fit " + type, null);
     }
 
-    private static String written(Object value) {
+    /** A value as a site has given it, in the form that {@link #parse} takes. */
+    public static String written(Object value) {
         if (value instanceof byte[] bytes) {
             return "\\x" + HexFormat.of().formatHex(bytes);
         }

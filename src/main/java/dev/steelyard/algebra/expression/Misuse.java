@@ -3,6 +3,7 @@ package dev.steelyard.algebra.expression;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
+import dev.steelyard.site.NotSaved;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ public final class Misuse extends RuntimeException {
             return work.get();
         } catch (Misuse e) {
             throw new InvalidFlowException(span, e.code, subject + " " + e.getMessage(), e.hint);
+        } catch (NotSaved e) {
+            throw new InvalidFlowException(span, Code.NOT_IN_CATALOG, subject + " " + e.getMessage(), NotSaved.HINT);
         }
     }
 }

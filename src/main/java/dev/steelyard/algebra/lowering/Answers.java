@@ -12,6 +12,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Site;
 import dev.steelyard.site.SiteException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rex.RexLiteral;
@@ -33,12 +34,17 @@ public final class Answers implements Inquiry {
 
     @Override
     public RexNode answer(Site site, String query, DataType type, String subject) {
-        site.dialect().statements("begin-inquiry", Map.of()).forEach(site::execute);
-        try {
-            return fetch(site, query + "\n" + site.dialect().syntax().limit("2"), type);
-        } finally {
-            site.dialect().statements("end-inquiry", Map.of()).forEach(site::execute);
-        }
+        return literal(
+                site.recall(subject, () -> {
+                    site.dialect().statements("begin-inquiry", Map.of()).forEach(site::execute);
+                    try {
+                        return fetch(
+                                site, query + "\n" + site.dialect().syntax().limit("2"), type);
+                    } finally {
+                        site.dialect().statements("end-inquiry", Map.of()).forEach(site::execute);
+                    }
+                }),
+                type);
     }
 
     @Override
@@ -57,26 +63,34 @@ public final class Answers implements Inquiry {
         });
         DataType type = Types.of(constant);
         String value = new Speller(engine.dialect()).constant(constant).text();
-        return fetch(engine, "select cast(" + value + " as " + engine.dialect().typeName(type) + ")", type);
+        return literal(
+                fetch(engine, "select cast(" + value + " as " + engine.dialect().typeName(type) + ")", type), type);
     }
 
-    private static RexNode fetch(Site site, String query, DataType type) {
-        List<List<@Nullable Object>> rows;
+    private static List<@Nullable String> fetch(Site site, String query, DataType type) {
         try {
-            rows = ObjectRows.fetch(site, query, List.of(new Field("value", type)));
+            List<@Nullable String> values = new ArrayList<>();
+            for (List<@Nullable Object> row : ObjectRows.fetch(site, query, List.of(new Field("value", type)))) {
+                Object value = row.get(0);
+                values.add(value == null ? null : Literals.written(value));
+            }
+            return values;
         } catch (SiteException e) {
             if (e.fault() == SiteException.Fault.PASSING) {
                 throw e;
             }
             throw new Misuse(Code.BAD_QUERY, "cannot be computed: " + e.getMessage(), "-p gives it a value instead");
         }
+    }
+
+    private static RexNode literal(List<@Nullable String> rows, DataType type) {
         if (rows.size() != 1) {
             throw new Misuse(
                     Code.BAD_QUERY,
                     "has a query that gives " + (rows.isEmpty() ? "no row" : "more than one row"),
                     "it must give one; an aggregate such as max always does");
         }
-        Object value = rows.get(0).get(0);
-        return value == null ? Literals.nullOf(type) : Literals.of(value, type);
+        String value = rows.get(0);
+        return value == null ? Literals.nullOf(type) : Literals.parse(value, type);
     }
 }

@@ -7,8 +7,6 @@ import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Misuse;
 import dev.steelyard.catalog.Column;
-import dev.steelyard.catalog.DataType;
-import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
 import dev.steelyard.diagnostic.Code;
@@ -20,7 +18,6 @@ import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.flow.Write;
-import dev.steelyard.site.ObjectRows;
 import dev.steelyard.site.Site;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -97,18 +94,7 @@ public final class Marks {
                                 .map(SqlText.Token::text)
                                 .collect(Collectors.joining(" "))
                         + ")";
-        String database = database(source.site());
-        return database.equals(database(target)) ? table : database + "." + table;
-    }
-
-    private static String database(Site site) {
-        return site.catalog().databaseName().orElseGet(() -> askName(site));
-    }
-
-    private static String askName(Site site) {
-        String query = site.dialect().statements("database-name", Map.of()).get(0);
-        return String.valueOf(ObjectRows.fetch(site, query, List.of(new Field("name", DataType.TEXT)))
-                .get(0)
-                .get(0));
+        String database = source.site().databaseName();
+        return database.equals(target.databaseName()) ? table : database + "." + table;
     }
 }

@@ -83,7 +83,7 @@ public final class Tables {
         List<String> here = schemas.stream()
                 .flatMap(schema -> site.catalog().tables(schema).stream())
                 .toList();
-        Optional<String> elsewhere = site.catalog().schemas().stream()
+        Optional<String> elsewhere = site.catalog().listedSchemas().stream()
                 .flatMap(schema -> site.catalog().tables(schema).stream()
                         .filter(name::matches)
                         .map(table -> schema + "." + table))

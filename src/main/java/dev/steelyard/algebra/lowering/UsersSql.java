@@ -6,9 +6,11 @@ import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Statements;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Misuse;
+import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.SqlText;
@@ -16,10 +18,15 @@ import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
 import dev.steelyard.site.SiteException;
+import dev.steelyard.site.UsersQuery;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Takes in SQL that is written in a database's own syntax. */
@@ -76,12 +83,27 @@ final class UsersSql {
                     Code.BAD_QUERY, "has " + statements.size() + " statements in its query", "a query is one SELECT");
         }
         String sql = Parameters.inSql(statements.get(0), constants, site.dialect());
-        return new Query(sql, describe(site, sql));
+        return new Query(sql, describe(site, new UsersQuery(sql, form(statements.get(0), constants))));
     }
 
-    private static List<Column> describe(Site site, String sql) {
+    private static UsersQuery.Form form(String statement, Constants constants) {
+        Map<String, DataType> types = new TreeMap<>();
+        boolean scripted = false;
+        for (SqlText.Token token : SqlText.tokens(statement)) {
+            String name = token.text().substring(1).toLowerCase(Locale.ROOT);
+            if (token.isParameter() && constants.parameters().containsKey(name)) {
+                RexNode value = constants.parameter(name);
+                // The length of a text is its value's.
+                types.put(name, Types.kind(value) == Kind.TEXT ? DataType.TEXT : Types.of(value));
+                scripted |= Variables.varies(value);
+            }
+        }
+        return new UsersQuery.Form(statement, types, scripted);
+    }
+
+    private static List<Column> describe(Site site, UsersQuery query) {
         try {
-            return site.catalog().describe(sql);
+            return site.catalog().describe(query);
         } catch (SiteException e) {
             if (e.fault() == SiteException.Fault.PASSING) {
                 throw e;

@@ -53,7 +53,7 @@ public final class Variables implements Inquiry {
         return varies(constant) ? constant : now.settle(constant);
     }
 
-    private static boolean varies(RexNode expression) {
+    static boolean varies(RexNode expression) {
         return expression instanceof RexCall call
                 && (Set.of("variable", "now").contains(Primitives.name(call.getOperator()))
                         || call.getOperands().stream().anyMatch(Variables::varies));
