@@ -6,6 +6,7 @@ import dev.steelyard.catalog.Table;
 import dev.steelyard.site.Site;
 import java.util.List;
 import java.util.Optional;
+import org.apache.calcite.rel.RelFieldCollation;
 
 /** What a read takes from a site. */
 public sealed interface Source {
@@ -13,7 +14,12 @@ public sealed interface Source {
 
     List<Column> columns();
 
-    record OfTable(Site site, Table table) implements Source {
+    /** The order is that which {@code sorted_by} claims for a file's rows. */
+    record OfTable(Site site, Table table, List<RelFieldCollation> order) implements Source {
+        public OfTable(Site site, Table table) {
+            this(site, table, List.of());
+        }
+
         @Override
         public List<Column> columns() {
             return table.columns();

@@ -14,6 +14,8 @@ public enum Capability {
     CTE_HIDES_TABLE,
     /** Plans a CTE by itself, and only once, if it is marked MATERIALIZED. */
     MATERIALIZE_CTE,
+    /** Computes a subquery's column anew for each use unless it is fenced, and loses no speed by a fence. */
+    CHEAP_FENCE,
     /** Rolls DDL back, and does not commit because of it. */
     TRANSACTIONAL_DDL,
     /** Gives CREATE TABLE AS the parallel workers that it denies to INSERT ... SELECT. */

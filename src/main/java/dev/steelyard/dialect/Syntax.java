@@ -9,6 +9,8 @@ public final class Syntax {
     static final Map<String, String> STANDARD = Map.ofEntries(
             Map.entry("limit", "fetch first {0} rows only"),
             Map.entry("fence", "offset 0 rows"),
+            Map.entry("stored-rows", "{0}"),
+            Map.entry("ordered-query", "{0}"),
             Map.entry("row", "({0})"),
             Map.entry("named-rows", "{0} {1} ({2})"),
             Map.entry("asc-nulls-first", "{0} nulls first"),
@@ -40,6 +42,16 @@ public final class Syntax {
     /** A clause that keeps an outer query's conditions out of a subquery. */
     public String fence() {
         return fill("fence");
+    }
+
+    /** A table after FROM, read from its start as it is stored, and not through an index. */
+    public String storedRows(String table) {
+        return fill("stored-rows", table);
+    }
+
+    /** A query in a form that keeps its ORDER BY as a subquery. */
+    public String orderedQuery(String query) {
+        return fill("ordered-query", query);
     }
 
     /** One row of VALUES, from the list of its cells. */

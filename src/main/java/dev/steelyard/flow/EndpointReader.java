@@ -9,8 +9,8 @@ import java.util.Optional;
 final class EndpointReader {
 
     private static final Words READ = Words.of(
-                    "connection", "table", "query", "columns", "incremental", "before_sql", "after_sql")
-            .andLater("parallel", "sorted_by", "topic", "batch_size")
+                    "connection", "table", "query", "columns", "sorted_by", "incremental", "before_sql", "after_sql")
+            .andLater("parallel", "topic", "batch_size")
             .and(FileStepReader.KEYS);
     private static final Words EXECUTE = Words.of("connection", "sql");
     private static final Words VALUES = Words.of("columns", "rows");
@@ -29,6 +29,7 @@ final class EndpointReader {
                 settings.textOrNull("table"),
                 settings.textOrNull("query"),
                 settings.find("columns").map(ColumnLists::types).orElse(List.of()),
+                settings.list("sorted_by", ColumnLists::ordering),
                 settings.find("incremental").map(Incremental::read).orElse(null),
                 settings.textOrNull("before_sql"),
                 settings.textOrNull("after_sql"));

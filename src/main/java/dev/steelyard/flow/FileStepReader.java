@@ -19,7 +19,8 @@ final class FileStepReader {
     private FileStepReader() {}
 
     static Operation read(Settings settings) {
-        return new FileRead(file(settings, Set.of("columns")));
+        return new FileRead(
+                file(settings, Set.of("columns", "sorted_by")), settings.list("sorted_by", ColumnLists::ordering));
     }
 
     /** Unlike the read of a table, that of a file can reject rows. */

@@ -47,6 +47,7 @@ public sealed interface Operation
             @Nullable Text table,
             @Nullable Text query,
             List<Assignment> columns,
+            List<Text> sortedBy,
             @Nullable Incremental incremental,
             @Nullable Text beforeSql,
             @Nullable Text afterSql)

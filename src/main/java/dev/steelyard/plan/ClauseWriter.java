@@ -1,15 +1,20 @@
 package dev.steelyard.plan;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.steelyard.algebra.Expand;
 import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Speller;
+import dev.steelyard.algebra.expression.Effort;
 import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.OrderedAggregate;
 import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Sql;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -102,23 +107,43 @@ final class ClauseWriter {
                 && computed.stream()
                         .filter(Fallibility::canFail)
                         .anyMatch(value -> input.any(RelOptUtil.InputFinder.bits(value), Select.Value::constant));
+        fence |= writer.dialect().can(Capability.CHEAP_FENCE) && repeatsCostlyColumn(input, computed);
         Select select = computed.isEmpty() || (fits && !fence) ? input : writer.close(input, node.input(), fence);
         Map<Integer, Select.Value> columns = new TreeMap<>();
         for (int column : wanted) {
             RexNode value = expressions.get(column);
-            boolean risky = (select.removesRows && Fallibility.canFail(value))
-                    || select.any(RelOptUtil.InputFinder.bits(value), Select.Value::risky);
-            boolean constant = !RexOver.containsOver(value)
-                    && !select.any(RelOptUtil.InputFinder.bits(value), read -> !read.constant());
             columns.put(
                     column,
-                    value instanceof RexInputRef same
-                            ? select.column(same.getIndex())
-                            : new Select.Value(speller.spell(value, select::sql), node.step(), risky, constant));
+                    value instanceof RexInputRef same ? select.column(same.getIndex()) : computed(select, value));
         }
         select.columns = columns;
         select.reach = windowed ? Select.Reach.END : select.reach;
         return select;
+    }
+
+    private Select.Value computed(Select select, RexNode value) {
+        ImmutableBitSet used = RelOptUtil.InputFinder.bits(value);
+        boolean risky = (select.removesRows && Fallibility.canFail(value)) || select.any(used, Select.Value::risky);
+        boolean constant = !RexOver.containsOver(value) && !select.any(used, read -> !read.constant());
+        Sql sql = speller.spell(value, select::sql);
+        return new Select.Value(sql, node.step(), risky, constant, select.inlinedInto(sql, used));
+    }
+
+    /** Without a fence, PostgreSQL would put the column's expression back in each place that reads it. */
+    private boolean repeatsCostlyColumn(Select input, List<RexNode> computed) {
+        if (computed.isEmpty() || !(node.input().rel() instanceof Project below) || below.containsOver()) {
+            return false;
+        }
+        Multiset<Integer> uses = HashMultiset.create();
+        for (int column : wanted) {
+            Rex.renumber(((Project) node.rel()).getProjects().get(column), read -> {
+                uses.add(read);
+                return read;
+            });
+        }
+        return uses.entrySet().stream()
+                .anyMatch(use -> input.column(use.getElement()).computedBy() != null
+                        && Effort.isWorthSharing(below.getProjects().get(use.getElement()), use.getCount()));
     }
 
     private Select aggregate(Select input, Aggregate aggregate) {

@@ -34,10 +34,12 @@ final class Ctes {
     }
 
     /** Adds a CTE that is named after the last of its steps, and gives its name. */
-    String define(List<Step> steps, String wanted, String body) {
+    String define(List<Step> steps, String wanted, String body, boolean materialized) {
         String name = names.fresh(wanted);
         boolean selfEvident = steps.size() == 1 && name.equals(steps.get(0).id());
-        definitions.add(name + " as " + Layout.block((selfEvident ? "" : comment(steps)) + body));
+        definitions.add(name
+                + (materialized ? " as materialized " : " as ")
+                + Layout.block((selfEvident ? "" : comment(steps)) + body));
         return name;
     }
 

@@ -20,6 +20,9 @@ import org.apache.calcite.rel.core.Values;
  * @param stages the inputs that it reads from staging tables
  */
 record Fragment(Site site, Node root, Map<Node, Stage> stages) {
+    /** Were a chain of any length light, the SQL of one with a reader at each step would grow as its square. */
+    private static final int MOST_LIGHT_NODES = 16;
+
     /** The scans that the query runs itself. */
     List<Scan> scans() {
         return scans(root, stages::containsKey);
@@ -54,6 +57,7 @@ record Fragment(Site site, Node root, Map<Node, Stage> stages) {
     static boolean isLight(Node node, Predicate<Node> isStaged) {
         Node at = node;
         while (!isStaged.test(at)
+                && node.height() - at.height() < MOST_LIGHT_NODES
                 && (at.rel() instanceof Filter || (at.rel() instanceof Project project && !project.containsOver()))) {
             at = at.input();
         }

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import com.google.common.collect.ImmutableList;
 import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
@@ -38,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 final class Fragments {
     /** Below this, making a table costs more than parallel workers save. */
     private static final double WORTH_WORKERS_ROWS = 200_000;
+    /** Up to this height, staging a node may recurse into staging what it reads. */
+    private static final int SHALLOW = 100;
 
     private final Placement placement;
     private final Graph graph;
@@ -46,6 +49,8 @@ final class Fragments {
     private final Shadows shadows;
     private final Trace trace;
     private final Rounds rounds;
+    private final Set<Node> cuts;
+    private final Set<Node> prepared = new HashSet<>();
     private final Map<Site, Map<Node, Stage>> stages = new HashMap<>();
 
     Fragments(Placement placement, Agenda agenda, StagingArea area, Shadows shadows, Trace trace) {
@@ -56,6 +61,7 @@ final class Fragments {
         this.shadows = shadows;
         this.trace = trace;
         this.rounds = new Rounds(graph.effects());
+        this.cuts = Cuts.of(placement, this::isStoredForItsReaders);
     }
 
     /** The query for a node's rows at a site, to run once so many effects have happened, or have begun to. */
@@ -202,7 +208,22 @@ final class Fragments {
         }
     }
 
+    /** Stages all that a deep node needs, from the bottom up, so that no stage has to recurse into a long chain of others. */
+    private void stageBeneath(Node root) {
+        if (root.height() <= SHALLOW || prepared.contains(root)) {
+            return;
+        }
+        for (Node node : ImmutableList.copyOf(root.inputsFirst(prepared::contains))) {
+            prepared.add(node);
+            Site site = placement.site(node);
+            node.inputs().stream()
+                    .filter(input -> !placement.site(input).equals(site) || mustStore(input))
+                    .forEach(input -> stage(site, input));
+        }
+    }
+
     private void gatherInputs(Site site, Node node, int after, Map<Node, Stage> read, Set<Node> seen) {
+        stageBeneath(node);
         if (node.rel() instanceof Join join
                 && !site.dialect().can(Capability.HASH_JOIN)
                 && placement.roles().stages(site)) {
@@ -231,6 +252,7 @@ final class Fragments {
     private boolean isStored(Site site, Node node, int after) {
         return !placement.site(node).equals(site)
                 || stagesAt(site).containsKey(node)
+                || cuts.contains(node)
                 || shadowOf(node).isPresent()
                 || isDisturbed(node, after)
                 || (node.inputs().size() == 1 && isStored(site, node.input(), after));
@@ -242,14 +264,16 @@ final class Fragments {
                 && reachableScans(node).stream().anyMatch(scan -> rounds.isDisturbed(scan, after));
     }
 
-    /** A source that stores nothing computes a shared node again for each query, under the same snapshot. */
     private boolean mustStore(Node node) {
+        return cuts.contains(node) || shadowOf(node).isPresent() || isStoredForItsReaders(node);
+    }
+
+    /** A source that stores nothing computes a shared node again for each query, under the same snapshot. */
+    private boolean isStoredForItsReaders(Node node) {
         Site site = placement.site(node);
         Predicate<Node> isStaged =
                 below -> !placement.site(below).equals(site) || below.rel() instanceof Hold || isResult(below);
-        return node.rel() instanceof Hold
-                || shadowOf(node).isPresent()
-                || (placement.stored().contains(node) && !Fragment.isLight(node, isStaged));
+        return node.rel() instanceof Hold || (placement.stored().contains(node) && !Fragment.isLight(node, isStaged));
     }
 
     private static boolean isResult(Node node) {

@@ -71,6 +71,7 @@ final class JoinWriter {
         right.columns.forEach((column, value) -> left.columns.put(leftWidth + column, value));
         left.steps.addAll(0, right.steps);
         left.removesRows = true;
+        left.nesting = Math.max(left.nesting, right.nesting);
         return left;
     }
 

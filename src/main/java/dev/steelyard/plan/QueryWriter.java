@@ -11,6 +11,7 @@ import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Table;
+import dev.steelyard.dialect.Capability;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.dialect.Sql;
 import dev.steelyard.dialect.SqlText;
@@ -40,6 +41,11 @@ import org.jspecify.annotations.Nullable;
  * where that repeats no expression. Each column is qualified, so that no ORDER BY or GROUP BY can bind to an alias.
  */
 final class QueryWriter {
+    /** PostgreSQL copies a CTE at each level that it inlines it into, so 200 levels take seconds to plan. */
+    private static final int MOST_NESTED = 24;
+    /** Databases put a column's expression in its place, so a chain of steps that each read it twice doubles at each. */
+    private static final int MOST_INLINED_CHARACTERS = 2_000;
+
     private final Fragment fragment;
     private final Placement placement;
     private final Trace trace;
@@ -148,34 +154,47 @@ final class QueryWriter {
         List<Step> steps = Stream.concat(
                         branches.stream().flatMap(branch -> branch.steps.stream()), Stream.of(node.step()))
                 .toList();
-        String name = ctes.define(steps, node.step().id(), body);
+        String name = ctes.define(steps, node.step().id(), body, false);
         Select union = table(name, name, wanted, names::get);
         union.removesRows = branches.stream().anyMatch(branch -> branch.removesRows);
+        union.nesting =
+                1 + branches.stream().mapToInt(branch -> branch.nesting).max().orElse(0);
         union.columns.replaceAll((column, value) -> new Select.Value(
                 value.sql(),
                 null,
                 branches.stream().anyMatch(branch -> branch.column(column).risky()),
-                branches.stream().anyMatch(branch -> branch.column(column).constant())));
+                branches.stream().anyMatch(branch -> branch.column(column).constant()),
+                branches.stream()
+                        .mapToLong(branch -> branch.column(column).length())
+                        .max()
+                        .orElse(0)));
         return union;
     }
 
     /** Makes a CTE, and gives a way to read it under a new alias each time. */
-    Supplier<Select> define(Select select, Node node, ImmutableBitSet columns, boolean fence) {
+    Supplier<Select> define(Select select, Node node, ImmutableBitSet columns, boolean mustFence) {
+        boolean fence = mustFence || select.any(columns, value -> value.inlined() > MOST_INLINED_CHARACTERS);
+        boolean materialized = select.nesting >= MOST_NESTED && dialect.can(Capability.MATERIALIZE_CTE);
         if (fence && !select.limited) {
             select.closing.add(dialect.syntax().fence());
             select.limited = true;
         }
         Map<Integer, String> names = names(dialect, node, columns);
-        String name =
-                ctes.define(select.steps, select.lastStep().orElse(node.step()).id(), select.text(list(select, names)));
+        String name = ctes.define(
+                select.steps,
+                select.lastStep().orElse(node.step()).id(),
+                select.text(list(select, names)),
+                materialized);
         return () -> {
             Select reader = table(name, name, columns, names::get);
             reader.removesRows = select.removesRows && !fence;
+            reader.nesting = materialized ? 0 : select.nesting + 1;
             reader.columns.replaceAll((column, value) -> new Select.Value(
                     value.sql(),
                     null,
                     !fence && select.column(column).risky(),
-                    !fence && select.column(column).constant()));
+                    !fence && select.column(column).constant(),
+                    fence || materialized ? 0 : select.column(column).length()));
             return reader;
         };
     }

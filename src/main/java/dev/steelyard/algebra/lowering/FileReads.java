@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelFieldCollation;
 
 /** Lowers a file read to scans of two tables in the engine, and the effect that fills them. */
 final class FileReads {
@@ -32,10 +33,11 @@ final class FileReads {
     static Outputs read(Context context, FileRead read) {
         context.each(context.step().needs(), id -> Reads.needed(context, id));
         List<Field> declared = FileSteps.declared(context, read.file());
-        return FileSteps.at(context, read.file(), () -> lower(context, read.file(), declared));
+        return FileSteps.at(context, read.file(), () -> lower(context, read, declared));
     }
 
-    private static Outputs lower(Context context, FileSettings settings, List<Field> declared) {
+    private static Outputs lower(Context context, FileRead read, List<Field> declared) {
+        FileSettings settings = read.file();
         Step step = context.step();
         FileStore store = context.surroundings().files();
         String path = Parameters.inName(settings.path(), context.constants());
@@ -65,7 +67,11 @@ final class FileReads {
         String name = "steelyard_file_" + (context.effects().size() + 1);
         TableName sound = new TableName("main", name);
         TableName rejected = new TableName("main", name + "_rejects");
-        Node rows = Nodes.scan(step, source(store, sound, columns, contents.rows()));
+        Source.OfTable loaded = source(store, sound, columns, contents.rows());
+        Node unordered = Nodes.scan(step, loaded);
+        List<RelFieldCollation> order =
+                Orders.keys(context, named(step, unordered, unordered.all().asList(), columns), read.sortedBy());
+        Node rows = Nodes.scan(step, new Source.OfTable(loaded.site(), loaded.table(), order));
         Node rejects = Nodes.scan(step, source(store, rejected, texts, contents.rows() / 1000));
         context.effects()
                 .add(new FileIntake(
@@ -79,6 +85,10 @@ final class FileReads {
                         sound,
                         rejected,
                         context.rejection()));
+        if (!order.isEmpty()) {
+            OrderClaims.check(
+                    context, unordered, columns.stream().map(Field::name).toList(), order, read.sortedBy());
+        }
         // Rows that were rejected once before keep only the newer reason.
         List<Integer> kept = IntStream.range(0, texts.size())
                 .filter(column ->
@@ -105,7 +115,7 @@ final class FileReads {
         return awaited;
     }
 
-    private static Source source(FileStore store, TableName table, List<Field> fields, double rows) {
+    private static Source.OfTable source(FileStore store, TableName table, List<Field> fields, double rows) {
         List<Column> columns = IntStream.range(0, fields.size())
                 .mapToObj(index -> new Column(
                         FileStore.storedName(index),
