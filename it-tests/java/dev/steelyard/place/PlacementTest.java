@@ -164,7 +164,7 @@ class PlacementTest {
 
         assertThat(run.sites()).containsEntry("pairs", "dw");
         assertThat(reason(run, "pairs")).isEqualTo("makes about 20,000 rows from 200, so it runs after the move");
-        assertThat(run.rowsMoved()).isEqualTo(400);
+        assertThat(run.rowsMoved()).isEqualTo(200);
         assertThat(workspace.dw().rows("select count(*) from pairs")).isEqualTo("20000\n");
     }
 

@@ -2,6 +2,7 @@ package dev.steelyard.place;
 
 import com.google.common.base.Suppliers;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Note;
 import dev.steelyard.diagnostic.Diagnostics;
 import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.Lookup;
@@ -48,7 +49,10 @@ public final class Placer {
         Attempt best = kind == PlanKind.BALANCED ? improve(plain, rivals) : plain;
         Appraisal appraisal = new Appraisal(
                 best.trial().nanoseconds() / NANOSECONDS,
-                best.taken().stream().map(Placer::describe).toList(),
+                Stream.concat(
+                                best.trial().graph().notes().stream().map(Note::toString),
+                                best.taken().stream().map(Placer::describe))
+                        .toList(),
                 Suppliers.memoize(() -> Stream.concat(rivals.stream(), fixedPlans(graph, kind))
                         .sorted(Comparator.comparingDouble(Appraisal.Rival::seconds))
                         .toList()));

@@ -8,6 +8,7 @@ import dev.steelyard.algebra.FileOutput;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Note;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.algebra.expression.SentKeys;
@@ -25,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 
 /** Says why each step runs where it does, and which of the user's wishes had to give way. */
 final class Reasons {
@@ -95,16 +98,59 @@ final class Reasons {
                     "stands for the steps of " + use.flow().value(),
                     nodes.isEmpty() ? 0 : volumes.rows(nodes.get(0)));
         }
+        Optional<Note> merged = nodes.isEmpty() ? mergedInto(step.id()) : Optional.empty();
+        if (merged.isPresent()) {
+            List<Node> shared = nodesFor(merged.get());
+            return new StepPlacement(
+                    step.id(),
+                    step.kind(),
+                    siteNames(shared),
+                    merged.get().phrase(),
+                    shared.isEmpty() ? 0 : volumes.rows(shared.get(shared.size() - 1)));
+        }
         if (nodes.isEmpty()) {
             String reason = step.operation() instanceof Operation.Sort
                     ? "not run: nothing after it keeps an order"
                     : "not run: nothing uses its rows";
             return new StepPlacement(step.id(), step.kind(), List.of(), reason, 0);
         }
-        List<String> names =
-                nodes.stream().map(node -> site(node).name()).distinct().toList();
+        List<Node> working = withoutStrandedPick(nodes);
         return new StepPlacement(
-                step.id(), step.kind(), names, reason(nodes), volumes.rows(nodes.get(nodes.size() - 1)));
+                step.id(),
+                step.kind(),
+                siteNames(working),
+                reason(working),
+                volumes.rows(working.get(working.size() - 1)));
+    }
+
+    private List<String> siteNames(List<Node> nodes) {
+        return nodes.stream().map(node -> site(node).name()).distinct().toList();
+    }
+
+    private Optional<Note> mergedInto(String step) {
+        return graph.notes().stream()
+                .filter(note -> note.step().equals(step) && note.doneBy() != null)
+                .findFirst();
+    }
+
+    /** The step that took over the work may have handed it on in turn. */
+    private List<Node> nodesFor(Note merged) {
+        String other = requireNonNull(merged.doneBy());
+        return nodesByStep.containsKey(other)
+                ? withoutStrandedPick(requireNonNull(nodesByStep.get(other)))
+                : mergedInto(other)
+                        .map(note -> nodesByStep.getOrDefault(note.doneBy(), List.of()))
+                        .orElse(List.of());
+    }
+
+    /** A lookup that has moved ahead of other steps leaves behind the naming of its columns, which is no work. */
+    private static List<Node> withoutStrandedPick(List<Node> nodes) {
+        Node last = nodes.get(nodes.size() - 1);
+        boolean stranded = nodes.size() > 1
+                && last.rel() instanceof Project project
+                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)
+                && !nodes.contains(last.input());
+        return stranded ? nodes.subList(0, nodes.size() - 1) : nodes;
     }
 
     private StepPlacement atFiles(Step step, String reason, long rows) {

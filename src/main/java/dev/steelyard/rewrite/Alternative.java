@@ -5,6 +5,7 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.flow.Optimize;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -27,8 +28,17 @@ public record Alternative(String step, String description, boolean demanded, Sup
     public static List<Alternative> of(Graph graph, Optimize optimize, Sizes sizes) {
         SendKeys keys = new SendKeys(graph, optimize, sizes);
         AggregateEarly aggregates = new AggregateEarly(graph, optimize, sizes);
-        return graph.nodes().stream()
-                .flatMap(node -> Stream.concat(keys.at(node), aggregates.at(node)))
+        Survey survey = Survey.of(graph, optimize, sizes);
+        // A large flow gets few trials, so those that usually save most come first.
+        return Stream.<Function<Node, Stream<Alternative>>>of(
+                        node -> Stream.concat(keys.at(node), aggregates.at(node)),
+                        new Distribute(survey)::at,
+                        new JoinEarly(survey)::at,
+                        new MergeFilters(survey)::at,
+                        new DeriveLate(survey)::at,
+                        new DeriveEarly(survey)::at,
+                        new Factorize(survey)::at)
+                .flatMap(rewrite -> graph.nodes().stream().flatMap(rewrite))
                 .toList();
     }
 }

@@ -59,7 +59,7 @@ final class HoldSharedRows implements UnaryOperator<Graph> {
                                 .anyMatch(site -> new Legality(site.dialect()).readsInputsTwice(reader)));
     }
 
-    private static boolean variesItself(Node node) {
+    static boolean variesItself(Node node) {
         return (node.rel() instanceof Scan scan && !scan.isRepeatable())
                 || Facts.isInexact(node)
                 || !UserCall.methods(node.rel()).isEmpty();

@@ -13,6 +13,9 @@ public final class Rewriter {
         List<UnaryOperator<Graph>> passes = List.of(
                 new DropNeedlessSorts(optimize),
                 new PushFilters(optimize), // After the sorts are gone, since a filter stops at one.
+                new DropUnusedJoins(optimize), // Before a filter is implied for a table that is not needed.
+                new ImplyFilters(optimize),
+                new ShareWork(optimize), // After the filters have moved, since they stop at a shared node.
                 new SplitUnpushableCalls(optimize),
                 new HoldSharedRows()); // Last, because the others change what is shared.
         Graph rewritten = graph;

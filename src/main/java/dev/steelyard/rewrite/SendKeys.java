@@ -250,6 +250,6 @@ final class SendKeys {
         effects.replaceAll(effect -> effect.input().equals(small) ? effect.withInput(held) : effect);
         Site to = Iterables.getOnlyElement(requireNonNull(sources.get(spot.below())));
         effects.add(new Rounds(graph.effects()).of(small), new Effect.Keys(step, distinct, batch, requireNonNull(to)));
-        return new Graph(effects);
+        return rewritten.withEffects(effects);
     }
 }

@@ -6,7 +6,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 
 /** {@code error('message')}, which has no type until the values around it give it one. */
-final class Failures {
+public final class Failures {
     static final String ERROR = "error";
 
     private Failures() {}
@@ -19,7 +19,7 @@ final class Failures {
                 Literals.textValue(text).isPresent() ? text : Texts.call("coalesce", text, Literals.text("NULL")));
     }
 
-    static boolean isIn(RexNode expression) {
+    public static boolean isIn(RexNode expression) {
         return expression instanceof RexCall call
                 && (call.getOperator().getName().equals(ERROR)
                         || call.getOperands().stream().anyMatch(Failures::isIn));
