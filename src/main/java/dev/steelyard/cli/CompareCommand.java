@@ -5,12 +5,14 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
 import dev.steelyard.flow.PlanKind;
+import dev.steelyard.report.HtmlReport;
 import dev.steelyard.report.JsonReport;
 import dev.steelyard.report.TextReport;
 import dev.steelyard.run.Comparison;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,6 +30,9 @@ final class CompareCommand extends FlowCommand {
             description = "The plans, in the order to run them. Default: the flow's own, then engine.")
     private @Nullable List<PlanKind> plans;
 
+    @Mixin
+    private HtmlOption html = new HtmlOption();
+
     @Override
     int execute(Steelyard steelyard) {
         List<PlanKind> rivals = plans == null
@@ -40,7 +45,9 @@ final class CompareCommand extends FlowCommand {
                     "--plans names only one plan",
                     "name two or more, as in --plans balanced,engine");
         }
+        html.check();
         Comparison comparison = steelyard.compare(rivals, progress());
+        html.write(() -> HtmlReport.compare(steelyard.flowName(), steelyard.steps(), comparison));
         out().print(
                         json()
                                 ? JsonReport.compare(steelyard.flowName(), comparison)

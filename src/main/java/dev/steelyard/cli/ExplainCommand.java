@@ -2,18 +2,25 @@ package dev.steelyard.cli;
 
 import dev.steelyard.Steelyard;
 import dev.steelyard.plan.Plan;
+import dev.steelyard.report.HtmlReport;
 import dev.steelyard.report.JsonReport;
 import dev.steelyard.report.TextReport;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "explain",
         sortOptions = false,
         description = "Show where each step would run, why, and how many rows would move.")
 final class ExplainCommand extends FlowCommand {
+    @Mixin
+    private HtmlOption html = new HtmlOption();
+
     @Override
     int execute(Steelyard steelyard) {
+        html.check();
         Plan plan = steelyard.plan();
+        html.write(() -> HtmlReport.explain(steelyard.flowName(), steelyard.steps(), plan));
         out().print(
                         json()
                                 ? JsonReport.explain(steelyard.flowName(), plan)
