@@ -3,6 +3,7 @@ package dev.steelyard.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.cli.Main;
 import dev.steelyard.it.Result;
+import dev.steelyard.it.Workspace;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -11,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,7 +46,7 @@ record Folder(Path root) {
         String[] arguments = Stream.concat(
                         Stream.of(name, root.resolve("flow.yaml").toString()), Stream.of(options))
                 .toArray(String[]::new);
-        int status = Main.execute(Map.of(), new PrintWriter(out), new PrintWriter(err), arguments);
+        int status = Main.execute(Workspace.NO_HISTORY, new PrintWriter(out), new PrintWriter(err), arguments);
         return new Result(status, out.toString(), err.toString());
     }
 

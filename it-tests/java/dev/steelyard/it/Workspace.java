@@ -16,10 +16,13 @@ import java.util.stream.Stream;
 
 /** A user's folder, whose connections.yaml names the empty databases src and dw. Commands run in this process. */
 public final class Workspace implements AutoCloseable {
+    /** Tests share workspaces, and one's runs must not change the plans of the next. */
+    public static final Map<String, String> NO_HISTORY = Map.of("STEELYARD_HISTORY", "off");
+
     private final Path folder;
     private final Database source;
     private final Database target;
-    private final Map<String, String> environment = new HashMap<>();
+    private final Map<String, String> environment = new HashMap<>(NO_HISTORY);
 
     public Workspace(Layout layout) {
         try {

@@ -81,8 +81,8 @@ final class Bench implements AutoCloseable {
 
     private Attempt run(Workspace workspace, PlanKind plan, List<String> results) {
         Outcome outcome;
-        try (Steelyard steelyard = new Steelyard(
-                new Request(workspace.path("flow.yaml"), null, Map.of(), plan, false, NOW, dialects, Map.of()))) {
+        try (Steelyard steelyard = new Steelyard(new Request(
+                workspace.path("flow.yaml"), null, Map.of(), plan, false, NOW, dialects, Workspace.NO_HISTORY))) {
             outcome = steelyard.run(Listener.NONE, false);
         } catch (RuntimeException e) {
             return Attempt.stoppedBy(e);

@@ -97,8 +97,12 @@ final class Calibration implements Rates {
         return home.folder().resolve(FILE);
     }
 
-    /** One database may be reached by a quick link and a slow one, and one name may reach a test database and a real one. */
     private String key(Site site, Cost cost) {
+        return route(flow, site) + "." + cost.key();
+    }
+
+    /** One database may be reached by a quick link and a slow one, and one name may reach a test database and a real one. */
+    static String route(Flow flow, Site site) {
         String url = Optional.ofNullable(flow.connections().get(site.name()))
                 .map(Connection::url)
                 .orElse("");
@@ -106,8 +110,7 @@ final class Calibration implements Rates {
                 + Hashing.sha256()
                         .hashString(site.name() + "\n" + url, StandardCharsets.UTF_8)
                         .toString()
-                        .substring(0, 8)
-                + "." + cost.key();
+                        .substring(0, 8);
     }
 
     private InvalidFlowException unusable(String why) {

@@ -18,10 +18,21 @@ record Home(Path folder) {
                         : Path.of(chosen));
     }
 
+    /** The folder, which is made if need be. It keeps itself out of git, unless it is one of the user's own. */
+    Path made() throws IOException {
+        boolean isOurs = !Files.exists(folder) || folder.endsWith(".steelyard");
+        Path ignored = (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).resolve(".gitignore");
+        if (isOurs && !Files.exists(ignored)) {
+            Files.writeString(ignored, "*\n");
+        }
+        return folder;
+    }
+
     /** The file appears whole, so that a command which reads it at the same time sees the old text or the new. */
     void write(String file, String text) throws IOException {
         Path target = folder.resolve(file);
-        Path draft = Files.createTempFile(Files.createDirectories(target.resolveSibling("")), ".draft-", "");
+        Path draft = Files.createTempFile(
+                Files.createDirectories(made().resolve(file).resolveSibling("")), ".draft-", "");
         try {
             Files.move(Files.writeString(draft, text), target, StandardCopyOption.ATOMIC_MOVE);
         } finally {

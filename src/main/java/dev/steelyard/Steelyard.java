@@ -1,5 +1,6 @@
 package dev.steelyard;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Variable;
@@ -28,6 +29,8 @@ import dev.steelyard.dialect.Dialects;
 import dev.steelyard.flow.Flow;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.flow.Step;
+import dev.steelyard.history.Experience;
+import dev.steelyard.history.Recalled;
 import dev.steelyard.place.Placement;
 import dev.steelyard.place.Placer;
 import dev.steelyard.place.Rates;
@@ -46,6 +49,7 @@ import dev.steelyard.run.Runner;
 import dev.steelyard.site.RowSink;
 import dev.steelyard.site.Site;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -58,6 +62,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +80,9 @@ public final class Steelyard implements AutoCloseable {
     private final LazyEngine engine;
     private final LocalFiles files;
     private final Instant now;
+    private final History history;
+    private final Supplier<Experience> experience;
+    private final long openedNanoseconds = System.nanoTime();
     private final String runTag = HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 10);
 
     public Steelyard(Request request) {
@@ -89,6 +97,9 @@ public final class Steelyard implements AutoCloseable {
         this.engine = new LazyEngine(request.dialects());
         this.files = new LocalFiles(engine);
         this.now = Objects.requireNonNullElseGet(request.now(), Instant::now).truncatedTo(ChronoUnit.MICROS);
+        this.history = new History(request);
+        this.experience = Suppliers.memoize(() ->
+                new Experience(history.read(), rates(), site -> Calibration.route(flow, site), now, Instant.now()));
     }
 
     public String flowName() {
@@ -109,6 +120,15 @@ public final class Steelyard implements AutoCloseable {
     /** The plan that {@link #run} would execute. Making it finds every mistake that can be found without running. */
     public Plan plan() {
         return plan(lowering().whole(), chosen(), runTag, Settings.Purpose.RUN);
+    }
+
+    /** What a plan of this command owes to earlier runs. */
+    public Recalled recalled(Plan plan) {
+        return experience.get().recalled(plan);
+    }
+
+    public History history() {
+        return history;
     }
 
     /** A script may run on any day, so its clock is the database's, and its staging tables have the same names each time. */
@@ -149,7 +169,9 @@ public final class Steelyard implements AutoCloseable {
         Graph graph = writing();
         Plan plan = plan(graph, chosen(), runTag, Settings.Purpose.RUN);
         try {
-            return new Runner(plan, listener).run();
+            Outcome outcome = execute(plan, listener);
+            history.record(() -> experience.get().learn(outcome));
+            return outcome;
         } catch (RunFailure failure) {
             throw new Postmortem(purpose ->
                             plan(graph, chosen(), runTag + purpose.name().charAt(0), purpose))
@@ -159,7 +181,7 @@ public final class Steelyard implements AutoCloseable {
 
     /** Counts what a run would change, and changes nothing. */
     public Outcome dryRun(Listener listener) {
-        return new Runner(plan(writing(), chosen(), runTag, Settings.Purpose.REHEARSE), listener).run();
+        return execute(plan(writing(), chosen(), runTag, Settings.Purpose.REHEARSE), listener);
     }
 
     public Comparison compare(List<PlanKind> kinds, Listener listener) {
@@ -224,6 +246,11 @@ public final class Steelyard implements AutoCloseable {
         }
     }
 
+    private Outcome execute(Plan plan, Listener listener) {
+        Duration planning = Duration.ofNanos(System.nanoTime() - openedNanoseconds);
+        return new Runner(plan, listener).run().plannedIn(planning);
+    }
+
     private Graph writing() {
         Graph graph = lowering().whole();
         if (graph.destinations().isEmpty()) {
@@ -252,7 +279,8 @@ public final class Steelyard implements AutoCloseable {
         Map<Site, String> stagingSchemas = sites.stagingSchemas(written);
         diagnostics.throwIfAny();
         graph.nodes().forEach(node -> UserCall.methods(node.rel()).forEach(engine::define));
-        Placement placement = new Placer(new Placer.Surroundings(flow, engine, written, sites::ifOpen, rates()))
+        Placement placement = new Placer(new Placer.Surroundings(
+                        flow, engine, written, sites::ifOpen, experience.get().rates(), experience.get()::correction))
                 .place(Rewriter.rewrite(graph, flow.optimize()), kind);
         if (request.strict() && !placement.compromises().isEmpty()) {
             throw new InvalidFlowException(placement.compromises());

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String ROOT = "dev.steelyard";
     private static final List<String> GROUND = List.of("catalog", "diagnostic", "dialect", "site");
-    private static final List<String> STAGES = List.of("flow", "algebra", "rewrite", "place", "plan", "run", "report");
+    private static final List<String> STAGES =
+            List.of("flow", "algebra", "rewrite", "place", "plan", "run", "history", "report");
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .importUrl(Steelyard.class.getProtectionDomain().getCodeSource().getLocation());
 

@@ -1,5 +1,6 @@
 package dev.steelyard.cli;
 
+import dev.steelyard.History;
 import dev.steelyard.Request;
 import dev.steelyard.Steelyard;
 import dev.steelyard.demo.DemoFolder;
@@ -15,6 +16,7 @@ import dev.steelyard.run.Comparison;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,15 +67,11 @@ final class DemoCommand implements Callable<Integer> {
         }
         DemoFolder demo = new DemoFolder(folder);
         double made = prepare(demo);
+        // The demo shows the same plan each time.
+        Map<String, String> environment = new HashMap<>(((Main) spec.root().userObject()).environment());
+        environment.put(History.SWITCH, "off");
         Request request = new Request(
-                demo.flow(),
-                null,
-                Map.of(),
-                PlanKind.BALANCED,
-                false,
-                null,
-                Dialects.builtIn(),
-                ((Main) spec.root().userObject()).environment());
+                demo.flow(), null, Map.of(), PlanKind.BALANCED, false, null, Dialects.builtIn(), environment);
 
         note("Running each plan once to warm the JVM, and then again to time it...");
         // The timed round has connections of its own, or H2 would answer from the results that it has cached.

@@ -23,8 +23,8 @@ final class ExplainCommand extends FlowCommand {
         html.write(() -> HtmlReport.explain(steelyard.flowName(), steelyard.steps(), plan));
         out().print(
                         json()
-                                ? JsonReport.explain(steelyard.flowName(), plan)
-                                : TextReport.explain(steelyard.flowName(), plan));
+                                ? JsonReport.explain(steelyard.flowName(), plan, steelyard.recalled(plan))
+                                : TextReport.explain(steelyard.flowName(), plan, steelyard.recalled(plan)));
         return ExitStatus.DONE;
     }
 }

@@ -1,5 +1,6 @@
 package dev.steelyard.cli;
 
+import dev.steelyard.History;
 import dev.steelyard.Request;
 import dev.steelyard.Steelyard;
 import dev.steelyard.diagnostic.Code;
@@ -13,6 +14,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +79,9 @@ abstract class FlowCommand implements Callable<Integer> {
     @Option(names = "--sql-templates", paramLabel = "FOLDER", description = "Templates that replace the built-in ones.")
     private @Nullable Path templates;
 
+    @Option(names = "--no-history", description = "Plan without what earlier runs have taught, and record nothing.")
+    private boolean noHistory;
+
     @Option(names = "--json", description = "Print one JSON value and nothing else on standard output.")
     private boolean json;
 
@@ -92,6 +97,10 @@ abstract class FlowCommand implements Callable<Integer> {
                     spec.name() + " needs the databases themselves, so it cannot take --catalog",
                     "leave --catalog out; it is for " + String.join(", ", OFFLINE));
         }
+        Map<String, String> environment = new HashMap<>(main().environment());
+        if (noHistory) {
+            environment.put(History.SWITCH, "off");
+        }
         Request request = new Request(
                 flow,
                 connections,
@@ -100,11 +109,16 @@ abstract class FlowCommand implements Callable<Integer> {
                 strict,
                 now,
                 new Dialects(dialects, templates),
-                main().environment(),
+                environment,
                 catalog);
         try (Steelyard steelyard = new Steelyard(request)) {
             main().interruption().watch(steelyard);
-            return execute(steelyard);
+            int status = execute(steelyard);
+            steelyard
+                    .history()
+                    .warning()
+                    .ifPresent(warning -> spec.commandLine().getErr().println("warning: " + warning));
+            return status;
         }
     }
 

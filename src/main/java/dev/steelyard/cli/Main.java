@@ -32,6 +32,7 @@ import picocli.CommandLine.Spec;
             CompareCommand.class,
             PreviewCommand.class,
             StateCommand.class,
+            HistoryCommand.class,
             CatalogCommand.class,
             CalibrateCommand.class,
             WarmUpCommand.class

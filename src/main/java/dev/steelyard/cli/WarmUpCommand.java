@@ -2,6 +2,8 @@ package dev.steelyard.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.reflect.ClassPath;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -34,7 +36,8 @@ final class WarmUpCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path flow = Files.createTempFile("steelyard-warm-up", ".yaml");
+        Path folder = Files.createTempDirectory("steelyard-warm-up");
+        Path flow = folder.resolve("flow.yaml");
         try {
             Files.writeString(flow, FLOW);
             loadPostgresClasses();
@@ -49,7 +52,7 @@ final class WarmUpCommand implements Callable<Integer> {
                     .max()
                     .orElseThrow();
         } finally {
-            Files.delete(flow);
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 

@@ -33,7 +33,17 @@ public final class Placer {
             Site engine,
             Collection<Site> written,
             Function<String, Optional<Site>> connections,
-            Rates rates) {}
+            Rates rates,
+            Function<Graph, Estimates.Correction> corrections) {
+        public Surroundings(
+                Flow flow,
+                Site engine,
+                Collection<Site> written,
+                Function<String, Optional<Site>> connections,
+                Rates rates) {
+            this(flow, engine, written, connections, rates, graph -> (node, estimated) -> estimated);
+        }
+    }
 
     private record Attempt(Trial trial, List<Alternative> taken) {}
 

@@ -41,7 +41,7 @@ final class Trial implements Alternative.Sizes {
                 .toList();
         Roles roles = new Roles(graph, surroundings.engine(), surroundings.written(), named);
         this.liveness = new Liveness(graph);
-        this.estimates = new Estimates(graph);
+        this.estimates = new Estimates(graph, surroundings.corrections().apply(graph));
         this.wishes = new Wishes(kind, flow.optimize(), roles, surroundings.connections());
         this.candidates = new Candidates(graph, liveness, wishes);
         this.costs = new CostModel(graph, liveness, estimates, roles, surroundings.rates());

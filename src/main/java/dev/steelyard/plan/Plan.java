@@ -5,6 +5,7 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.Capability;
 import dev.steelyard.flow.PlanKind;
 import dev.steelyard.place.Appraisal;
+import dev.steelyard.place.Placement;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
 import java.util.List;
@@ -42,17 +43,16 @@ public record Plan(
     /** A staging table that outlives the run, and the query that finds a step's rejected rows in it. */
     public record Offenders(String step, Site site, String query, String drop) {}
 
+    public Placement placement() {
+        return trace.placement();
+    }
+
     public List<Task> tasks(Task.Phase phase) {
         return tasks.stream().filter(task -> task.phase() == phase).toList();
     }
 
     public List<Task.Transfer> transfers() {
-        return tasks.stream()
-                .map(task -> task instanceof Task.WriteFile write && write.isTransfer() ? write.rows() : task)
-                .map(task -> task instanceof Task.SendKeys keys ? keys.rows() : task)
-                .filter(Task.Transfer.class::isInstance)
-                .map(Task.Transfer.class::cast)
-                .toList();
+        return tasks.stream().flatMap(task -> Task.movement(task).stream()).toList();
     }
 
     public List<Site> sites() {

@@ -9,6 +9,7 @@ import dev.steelyard.site.Moved;
 import dev.steelyard.site.Site;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,17 @@ public sealed interface Task {
     String purpose();
 
     String sql();
+
+    /** The rows that a task takes from one site to another, if it does. */
+    static Optional<Transfer> movement(Task task) {
+        if (task instanceof WriteFile write) {
+            return Optional.of(write.rows()).filter(rows -> write.isTransfer());
+        }
+        if (task instanceof SendKeys keys) {
+            return Optional.of(keys.rows());
+        }
+        return task instanceof Transfer transfer ? Optional.of(transfer) : Optional.empty();
+    }
 
     enum Phase {
         /** Before any transaction: settings, and tables where making one would commit. */

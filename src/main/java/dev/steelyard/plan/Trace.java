@@ -35,6 +35,7 @@ public final class Trace {
     private final Agenda agenda;
     private final List<Query> queries = new ArrayList<>();
     private final Map<Task.Transfer, Node> staged = new IdentityHashMap<>();
+    private final Map<Task, Node> stored = new IdentityHashMap<>();
 
     Trace(Placement placement, Agenda agenda) {
         this.placement = placement;
@@ -48,6 +49,30 @@ public final class Trace {
     Task.Transfer staging(Node node, Task.Transfer transfer) {
         staged.put(transfer, node);
         return transfer;
+    }
+
+    /** The slot for the statements that store a node's rows at its own site. */
+    Agenda.Slot storing(Node node, Agenda.Slot slot) {
+        return task -> {
+            stored.put(task, node);
+            slot.add(task);
+        };
+    }
+
+    Placement placement() {
+        return placement;
+    }
+
+    /** The node whose rows each task moves, stores or writes to a file, for the tasks that do. */
+    public Map<Task, Node> carried() {
+        Map<Task, Node> carried = new IdentityHashMap<>(stored);
+        carried.putAll(staged);
+        owners().forEach((task, effect) -> {
+            if (task instanceof Task.WriteFile || Task.movement(task).isPresent()) {
+                carried.put(task, effect.input());
+            }
+        });
+        return carried;
     }
 
     /** For each of these tasks, the steps whose rows it computes and the step whose effect it is part of. */

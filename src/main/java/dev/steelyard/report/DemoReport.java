@@ -1,5 +1,6 @@
 package dev.steelyard.report;
 
+import dev.steelyard.history.Recalled;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
 import dev.steelyard.run.Comparison;
@@ -17,7 +18,7 @@ public final class DemoReport {
     public static String of(String flow, Path file, String launcher, Plan balanced, Comparison comparison) {
         Plan engine = comparison.outcomes().get(1).plan();
         return heading("Where each step runs")
-                + TextReport.explain(flow, balanced)
+                + TextReport.explain(flow, balanced, Recalled.NOTHING)
                 + heading("The queries of the balanced plan")
                 + sql(balanced.tasks(Task.Phase.WORK).stream()
                         .filter(task -> task.sql().contains("select")))

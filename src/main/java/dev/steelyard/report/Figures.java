@@ -37,6 +37,17 @@ final class Figures {
         return String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1000.0);
     }
 
+    /** An estimate has two digits that mean anything. */
+    static String roughSeconds(double seconds) {
+        return String.format(
+                Locale.ROOT, seconds < 1 ? "%.2f s" : seconds < 10 ? "%.1f s" : "%,.0f s", Math.max(0.01, seconds));
+    }
+
+    /** Seconds, rounded to the millisecond. */
+    static double toMillis(double seconds) {
+        return Math.rint(seconds * 1000) / 1000;
+    }
+
     /** Times are in ISO 8601, always with their seconds. */
     static String value(@Nullable Object value) {
         if (value instanceof BigDecimal decimal) {

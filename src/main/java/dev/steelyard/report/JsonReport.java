@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.diagnostic.Diagnostic;
+import dev.steelyard.history.Recalled;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Script;
@@ -35,7 +36,7 @@ public final class JsonReport {
         return text(json);
     }
 
-    public static String explain(String flow, Plan plan) {
+    public static String explain(String flow, Plan plan, Recalled recalled) {
         Map<Task.Tally, Long> estimates = new HashMap<>();
         plan.targets()
                 .forEach(target ->
@@ -43,8 +44,9 @@ public final class JsonReport {
         List<Outcome.Movement> transfers = plan.transfers().stream()
                 .map(transfer -> new Outcome.Movement(transfer, transfer.estimate()))
                 .toList();
-        Outcome expected = new Outcome(plan, Duration.ZERO, transfers, estimates);
-        return text(writes(placement(MAPPER.createObjectNode().put("flow", flow), expected), expected));
+        Outcome expected = new Outcome(plan, Duration.ZERO, List.of(), transfers, estimates);
+        ObjectNode json = writes(placement(MAPPER.createObjectNode().put("flow", flow), expected), expected);
+        return text(HistoryReport.addTo(ExplainReport.addTo(json, plan), recalled));
     }
 
     public static String compile(String flow, Script script) {
@@ -67,7 +69,7 @@ public final class JsonReport {
         outcome.dropped()
                 .forEach((output, rows) ->
                         dropped.addObject().put("output", output).put("rows", rows));
-        return text(writes(json, outcome));
+        return text(RunReport.addTo(writes(json, outcome), outcome));
     }
 
     public static String compare(String flow, Comparison comparison) {
@@ -154,7 +156,10 @@ public final class JsonReport {
     }
 
     private static ObjectNode placement(ObjectNode json, Outcome outcome) {
-        json.put("plan", outcome.plan().kind().label());
+        json.put("plan", outcome.plan().kind().label())
+                .put(
+                        "estimated_seconds",
+                        Figures.toMillis(outcome.plan().appraisal().seconds()));
         ArrayNode steps = json.putArray("steps");
         for (StepPlacement step : outcome.plan().steps()) {
             ObjectNode entry = steps.addObject().put("id", step.id());
@@ -168,7 +173,9 @@ public final class JsonReport {
                     .put("from", movement.transfer().site().name())
                     .put("to", movement.transfer().to().name())
                     .put("rows", movement.moved().rows())
-                    .put("bytes", movement.moved().bytes());
+                    .put("bytes", movement.moved().bytes())
+                    .put("estimated_rows", movement.transfer().estimate().rows())
+                    .put("purpose", movement.transfer().purpose());
         }
         return json;
     }

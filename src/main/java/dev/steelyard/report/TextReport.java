@@ -2,6 +2,7 @@ package dev.steelyard.report;
 
 import dev.steelyard.catalog.Field;
 import dev.steelyard.diagnostic.Diagnostic;
+import dev.steelyard.history.Recalled;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
@@ -16,38 +17,12 @@ import java.util.stream.Stream;
 public final class TextReport {
     private TextReport() {}
 
-    public static String explain(String flow, Plan plan) {
-        TextTable steps = new TextTable(List.of("step", "runs in", "est. rows", "why"), column -> column == 2);
-        for (StepPlacement step : plan.steps()) {
-            boolean runs = !step.sites().isEmpty();
-            steps.add(
-                    step.id(),
-                    runs ? String.join(", ", step.sites()) : "-",
-                    runs ? Figures.count(step.estimatedRows()) : "-",
-                    step.reason());
-        }
-        List<Outcome.Movement> estimates = plan.transfers().stream()
-                .map(transfer -> new Outcome.Movement(transfer, transfer.estimate()))
-                .toList();
-        String notes = plan.targets().stream()
-                .flatMap(target -> target.notes().stream().map(note -> target.step() + ": " + note + "\n"))
-                .collect(Collectors.joining());
-        return flow + ", under the " + plan.kind().label() + " plan\n\n" + steps + "\n" + transfers(estimates, "est. ")
-                + (notes.isEmpty() ? "" : "\n" + notes);
+    public static String explain(String flow, Plan plan, Recalled recalled) {
+        return ExplainReport.text(flow, plan, recalled);
     }
 
     public static String run(String flow, Outcome outcome) {
-        TextTable writes = new TextTable(
-                List.of("write", "table", "inserted", "updated", "deleted", "rejected"), column -> column > 1);
-        for (Plan.Target target : outcome.plan().targets()) {
-            Stream<String> counts =
-                    Task.Counter.ofWrites().map(counter -> Figures.count(outcome.count(target.step(), counter)));
-            writes.add(Stream.concat(Stream.of(target.step(), target.table().toString()), counts)
-                    .toList());
-        }
-        return flow + " ran in " + Figures.seconds(outcome.time()) + ", under the "
-                + outcome.plan().kind().label() + " plan\n\n" + writes + "\n" + objections(outcome)
-                + transfers(outcome.transfers(), "");
+        return RunReport.text(flow, outcome);
     }
 
     public static String compare(String flow, Comparison comparison) {
@@ -98,7 +73,12 @@ public final class TextReport {
                 + examples.toString().indent(2);
     }
 
-    private static String transfers(List<Outcome.Movement> movements, String qualifier) {
+    /** Paragraphs that each end in a line break, with a blank line between those that are not empty. */
+    static String sections(String... sections) {
+        return Stream.of(sections).filter(section -> !section.isEmpty()).collect(Collectors.joining("\n"));
+    }
+
+    static String transfers(List<Outcome.Movement> movements, String qualifier) {
         TextTable table = new TextTable(
                 List.of("from", "to", qualifier + "rows", qualifier + "size", "in order to"),
                 column -> column == 2 || column == 3);
@@ -116,19 +96,5 @@ public final class TextReport {
 
     private static List<String> row(String label, List<Outcome> outcomes, Function<Outcome, String> cell) {
         return Stream.concat(Stream.of(label), outcomes.stream().map(cell)).toList();
-    }
-
-    private static String objections(Outcome outcome) {
-        TextTable table = new TextTable(List.of("step", "rejected", "warned"), column -> column > 0);
-        for (String step : outcome.objectors()) {
-            table.add(
-                    step,
-                    Figures.count(outcome.count(step, Task.Counter.REJECTED)),
-                    Figures.count(outcome.count(step, Task.Counter.WARNED)));
-        }
-        TextTable dropped = new TextTable(List.of("output that no step reads", "dropped"), column -> column > 0);
-        outcome.dropped().forEach((output, rows) -> dropped.add(output, Figures.count(rows)));
-        return (outcome.objectors().isEmpty() ? "" : table + "\n")
-                + (outcome.dropped().isEmpty() ? "" : dropped + "\n");
     }
 }

@@ -56,7 +56,7 @@ final class TextTable {
     }
 
     /** A control character in a user's data must not reach their terminal. */
-    private static String printable(String cell) {
+    static String printable(String cell) {
         StringBuilder shown = new StringBuilder();
         cell.codePoints()
                 .forEach(c -> shown.append(

@@ -9,9 +9,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a run did. */
-public record Outcome(Plan plan, Duration time, List<Movement> transfers, Map<Task.Tally, Long> tallies) {
+/**
+ * What a run did.
+ *
+ * @param planning the time before the first task: reading the flow, connecting and making the plan
+ */
+public record Outcome(
+        Plan plan, Duration planning, List<Timing> timings, List<Movement> transfers, Map<Task.Tally, Long> tallies) {
     public record Movement(Task.Transfer transfer, Moved moved) {}
+
+    /** The rows are those that the task moved or changed, or 0 if its site does not tell. */
+    public record Timing(Task task, Duration time, long rows) {}
+
+    /** The time of all the tasks. */
+    public Duration time() {
+        return timings.stream().map(Timing::time).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    public Outcome plannedIn(Duration time) {
+        return new Outcome(plan, time, timings, transfers, tallies);
+    }
 
     public long count(String step, Task.Counter counter) {
         return tallies.getOrDefault(new Task.Tally(step, counter), 0L);

@@ -39,7 +39,7 @@ public final class Runner {
     private final Map<String, String> bindings = new HashMap<>();
     private final List<String> committed = new ArrayList<>();
     private final Set<Task> done = Collections.newSetFromMap(new IdentityHashMap<>());
-    private Duration time = Duration.ZERO;
+    private final List<Outcome.Timing> timings = new ArrayList<>();
 
     public Runner(Plan plan, Listener listener, Function<List<Field>, RowSink> output) {
         this.plan = plan;
@@ -74,32 +74,36 @@ public final class Runner {
 
     void execute(Task task) {
         long started = System.nanoTime();
+        long rows = 0;
         try {
             listener.started(task, done.size(), plan.tasks().size());
             if (task instanceof Task.Transfer transfer) {
                 Moved moved = move(transfer);
                 transfers.add(new Outcome.Movement(transfer, moved));
-                count(transfer.tally(), moved.rows());
+                rows = moved.rows();
+                count(transfer.tally(), rows);
             } else if (task instanceof Task.WriteFile write) {
                 Moved moved = write.store().write(write.draft(), task.site(), bound(task.sql()), listener::moved);
                 if (write.isTransfer()) {
                     transfers.add(new Outcome.Movement(write.rows(), moved));
                 }
-                count(write.rows().tally(), moved.rows());
+                rows = moved.rows();
+                count(write.rows().tally(), rows);
             } else if (task instanceof Task.SendKeys send) {
-                send(send);
+                rows = send(send);
             } else if (task instanceof Task.OnFiles work) {
                 handle(work);
             } else if (task instanceof Task.Deliver deliver) {
                 task.site().read(bound(task.sql()), deliver.fields(), output.apply(deliver.fields()), listener::moved);
             } else if (task instanceof Task.Count count) {
-                Object rows = ObjectRows.fetch(
+                Object counted = ObjectRows.fetch(
                                 task.site(), bound(task.sql()), List.of(new Field("count", DataType.BIGINT)))
                         .get(0)
                         .get(0);
-                count(count.tally(), (Long) requireNonNull(rows));
+                count(count.tally(), (Long) requireNonNull(counted));
             } else if (task instanceof Task.Statement statement) {
-                count(statement.tally(), task.site().execute(bound(task.sql())));
+                rows = task.site().execute(bound(task.sql()));
+                count(statement.tally(), rows);
             }
         } catch (SiteException e) {
             throw new RunFailure(task, e, committed);
@@ -108,15 +112,16 @@ public final class Runner {
             committed.add(task.site().name());
         }
         done.add(task);
-        time = time.plusNanos(System.nanoTime() - started);
+        timings.add(new Outcome.Timing(task, Duration.ofNanos(System.nanoTime() - started), rows));
     }
 
-    private void send(Task.SendKeys task) {
+    private long send(Task.SendKeys task) {
         List<List<@Nullable Object>> keys = new ArrayList<>();
         List<Field> fields = task.rows().read();
         Moved moved = task.site().read(bound(task.sql()), fields, new ObjectRows(fields, keys::add), listener::moved);
         transfers.add(new Outcome.Movement(task.rows(), moved));
         bindings.putAll(task.keys().bindings(keys));
+        return moved.rows();
     }
 
     /** The SQL with the keys that have been fetched so far. */
@@ -170,7 +175,7 @@ public final class Runner {
     }
 
     Outcome outcome() {
-        return new Outcome(plan, time, List.copyOf(transfers), Map.copyOf(tallies));
+        return new Outcome(plan, Duration.ZERO, List.copyOf(timings), List.copyOf(transfers), Map.copyOf(tallies));
     }
 
     private void count(Task.@Nullable Tally tally, long rows) {
