@@ -139,7 +139,7 @@ class PostgresCatalogTest {
                 .extracting(ColumnStatistics::distinctValues, ColumnStatistics::averageBytes)
                 .containsExactly(tuple(1000.0, 4), tuple(5.0, 4));
         assertThat(table.apply("fresh").rows()).isBetween(5000.0, 20_000.0);
-        assertThat(table.apply("v").rows()).isNegative();
+        assertThat(table.apply("v").rows()).isPositive();
     }
 
     @Test

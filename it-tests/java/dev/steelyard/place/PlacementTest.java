@@ -139,8 +139,8 @@ class PlacementTest {
         Result run = run(FLOW);
 
         assertThat(reason(run, "orders")).isEqualTo("reads public.orders");
-        assertThat(reason(run, "paid")).isEqualTo("keeps about 50% of the rows of \"orders\"");
-        assertThat(reason(run, "totals")).isEqualTo("reduces about 1,000 rows to 2");
+        assertThat(reason(run, "paid")).isEqualTo("keeps about 5% of the rows of \"orders\"");
+        assertThat(reason(run, "totals")).isEqualTo("reduces about 100 rows to 2");
         assertThat(reason(run, "named")).isEqualTo("the rows of \"totals\" move there, to meet those of \"customers\"");
         assertThat(reason(run, "load")).isEqualTo("loads public.result");
     }

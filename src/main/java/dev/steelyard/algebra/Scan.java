@@ -2,12 +2,16 @@ package dev.steelyard.algebra;
 
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Table;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** The rows of a source, as the language sees them. */
 public final class Scan extends AbstractRelNode {
@@ -33,6 +37,19 @@ public final class Scan extends AbstractRelNode {
     /** The table, unless this is a query. */
     public Optional<Table> table() {
         return source instanceof Source.OfTable read ? Optional.of(read.table()) : Optional.empty();
+    }
+
+    /** What the database tells of the rows, whose number is null if it does not. */
+    public Statistic statistic() {
+        Optional<Double> rows = source instanceof Source.OfQuery query
+                ? query.estimate().map(QueryEstimate::rows)
+                : table().map(Table::rows).filter(known -> known >= 0);
+        List<String> names = source.columns().stream().map(Column::name).toList();
+        List<ImmutableBitSet> keys = table().map(Table::uniqueKeys).orElse(List.of()).stream()
+                .filter(names::containsAll)
+                .map(key -> ImmutableBitSet.of(key.stream().map(names::indexOf).toList()))
+                .toList();
+        return Statistics.of(rows.orElse(null), keys, null, null);
     }
 
     /** A query or a view may call random(), so that two reads under one snapshot differ. */

@@ -2,35 +2,65 @@ package dev.steelyard.place;
 
 import java.util.List;
 import java.util.OptionalDouble;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/**
- * A guess at a node's rows.
- *
- * @param distinct for each column, or 0 where nothing is known
- * @param bytes the average size of each column's values
- */
-public record Estimate(double rows, List<Double> distinct, List<Double> bytes) {
-    /** Never under one row, or all that follows would look free. */
-    public Estimate {
-        rows = Math.max(1, rows);
+/** A guess at a node's rows. */
+public final class Estimate {
+    private final double rows;
+    private final List<Profile> columns;
+    private final List<ImmutableBitSet> keys;
+
+    /** Never under one row, or all that follows would look free. A long chain of joins must not reach infinity either. */
+    Estimate(double rows, List<Profile> columns, List<ImmutableBitSet> keys) {
+        this.rows = Math.min(1e30, Math.max(1, rows));
+        this.columns = columns;
+        this.keys = keys;
     }
 
-    public double bytes(ImmutableBitSet columns) {
-        return rows
-                * Math.max(1, columns.asList().stream().mapToDouble(bytes::get).sum());
+    public double rows() {
+        return rows;
     }
 
-    Estimate withRows(double fewer) {
-        return new Estimate(fewer, distinct, bytes);
+    /** The size of these columns in all rows. */
+    public double bytes(ImmutableBitSet wanted) {
+        double width = 0;
+        for (int column : wanted) {
+            width += columns.get(column).bytes();
+        }
+        return rows * Math.max(1, width);
     }
 
-    /** The number of different values of an expression, if it is a column with statistics. */
+    List<Profile> columns() {
+        return columns;
+    }
+
+    /** Sets of columns that tell the rows apart. */
+    List<ImmutableBitSet> keys() {
+        return keys;
+    }
+
+    boolean isUnique(ImmutableBitSet among) {
+        return keys.stream().anyMatch(among::contains);
+    }
+
+    Estimate withRows(double other) {
+        return other == rows ? this : new Estimate(other, columns, keys);
+    }
+
+    /** After a share of the rows was picked with no regard to any column. */
+    Estimate thinned(double share) {
+        return new Estimate(
+                rows * share,
+                columns.stream().map(column -> column.thinned(rows, share)).toList(),
+                keys);
+    }
+
+    /** The number of different values of an expression, if statistics tell. */
     OptionalDouble distinct(RexNode expression) {
-        return expression instanceof RexInputRef column && distinct.get(column.getIndex()) > 0
-                ? OptionalDouble.of(Math.max(1, Math.min(rows, distinct.get(column.getIndex()))))
+        Profile profile = new Expressions(this).of(expression);
+        return profile.isKnown()
+                ? OptionalDouble.of(Math.max(1, Math.min(rows, profile.distinct())))
                 : OptionalDouble.empty();
     }
 }

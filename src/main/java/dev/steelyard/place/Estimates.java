@@ -2,73 +2,64 @@ package dev.steelyard.place;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Expand;
-import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Literals;
-import dev.steelyard.algebra.expression.Primitives;
-import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
-import dev.steelyard.catalog.Column;
-import dev.steelyard.catalog.DataType;
-import dev.steelyard.catalog.Table;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
-import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/** Estimates rows and bytes from the catalogs' statistics, and from stated defaults where there are none. */
+/**
+ * Estimates each node of a graph, from the catalogs' statistics or from {@link Defaults}. Inputs come first, so that Calcite's
+ * metadata query finds their answers ready, and never recurses.
+ */
 public final class Estimates {
-    private static final double UNKNOWN_ROWS = 100_000;
-    private static final double UNKNOWN_GROUPS = 200;
-    private static final double UNKNOWN_SERIES = 1000;
-    private static final double UNKNOWN_ELEMENTS = 4;
-    private static final double EQUALITY_SHARE = 0.1;
-    private static final double RANGE_SHARE = 1 / 3.0;
-    private static final double OTHER_SHARE = 0.25;
-    private static final double REJECTED_SHARE = 0.001;
-    private static final double TEXT_BYTES = 24;
-
-    private final Map<Node, Estimate> estimates = new HashMap<>();
-    private final Map<String, Node> inputsOfEffects = new HashMap<>();
-
     /** Has the last word on each node's rows. It is asked once for each node, inputs first. */
     @FunctionalInterface
     public interface Correction {
         double rows(Node node, double estimated);
     }
 
+    private final Map<Node, Estimate> estimates = new HashMap<>();
+    private final Map<RelNode, Estimate> ofOperators = new HashMap<>();
+    private final Map<String, Node> inputsOfEffects = new HashMap<>();
+    private final RelMetadataQuery metadata =
+            new RelMetadataQuery(new Handlers(rel -> requireNonNull(ofOperators.get(rel))));
+    private final Scans scans;
+    private final Correction correction;
+
     Estimates(Graph graph) {
         this(graph, (node, estimated) -> estimated);
     }
 
     Estimates(Graph graph, Correction correction) {
+        this.scans = new Scans(graph);
+        this.correction = correction;
         graph.changes().forEach(change -> inputsOfEffects.put(change.step().id(), change.input()));
         for (Node node : graph.nodes()) {
             Estimate estimate = estimate(node);
-            double rows = correction.rows(node, node.expectedRows().orElse(estimate.rows()));
-            estimates.put(node, estimate.withRows(rows));
+            estimates.put(node, estimate);
+            ofOperators.put(node.rel(), estimate);
         }
     }
 
@@ -76,174 +67,138 @@ public final class Estimates {
         return requireNonNull(estimates.get(node));
     }
 
+    /** Gives row counts, selectivities and distinct row counts for the operators of the graph. */
+    RelMetadataQuery metadata() {
+        return metadata;
+    }
+
     private Estimate estimate(Node node) {
         RelNode rel = node.rel();
+        if (rel instanceof Join join) {
+            Matches matches =
+                    new Matches(join, of(node.input()), of(node.inputs().get(1)));
+            return matches.estimate(corrected(node, matches.rows()));
+        }
+        double rows = corrected(node, rows(node));
         if (rel instanceof Scan scan) {
-            Node taken = inputsOfEffects.get(node.step().id());
-            return scan.source() instanceof Source.OfEffect && taken != null
-                    ? unknown(node, of(taken).rows())
-                    : scan(node, scan);
+            return scans.of(scan, rows);
         }
         if (rel instanceof Values values) {
-            return unknown(node, values.getTuples().size());
+            return listed(node, values, rows);
         }
         Estimate input = of(node.input());
         if (rel instanceof Filter filter) {
-            if (splitsOffRejects(node, filter.getCondition())) {
-                return input.withRows(input.rows()
-                        * (filter.getCondition().isA(SqlKind.IS_NULL) ? 1 - REJECTED_SHARE : REJECTED_SHARE));
-            }
-            return input.withRows(input.rows() * share(filter.getCondition(), input));
+            return Conditions.kept(filter.getCondition(), input, rows);
         }
         if (rel instanceof Project project) {
-            return derived(node, input.rows(), input, project.getProjects());
-        }
-        if (rel instanceof Expand expand) {
-            RexNode operand = expand.generator().getOperands().get(0);
-            double each = Types.kind(operand).isInteger()
-                    ? Literals.exactValue(operand)
-                            .map(last -> last.doubleValue() + 1)
-                            .orElse(UNKNOWN_SERIES)
-                    : UNKNOWN_ELEMENTS;
-            return derived(node, input.rows() * each, input, node.input().columns());
-        }
-        if (rel instanceof Join join) {
-            return join(node, join.getJoinType(), input, of(node.inputs().get(1)));
+            return projected(project, input, rows);
         }
         if (rel instanceof Aggregate aggregate) {
-            List<RexNode> keys = aggregate.getGroupSet().asList().stream()
-                    .map(node.input()::column)
-                    .toList();
-            double groups = keys.stream()
-                    .mapToDouble(key -> input.distinct(key).orElse(groups(input)))
-                    .reduce(1, (a, b) -> a * b);
-            return derived(node, keys.isEmpty() ? 1 : Math.min(input.rows(), groups), input, keys);
+            return Groups.of(aggregate, input, rows);
         }
-        if (rel instanceof Sort sort && sort.fetch != null) {
-            return input.withRows(Math.min(
-                    input.rows(), Literals.exactValue(sort.fetch).orElseThrow().doubleValue()));
+        if (rel instanceof Expand) {
+            List<Profile> columns = new ArrayList<>(input.columns());
+            columns.add(Profile.unknown(Defaults.bytes(node.type(columns.size()))));
+            return new Estimate(rows, columns, List.of());
         }
-        return input.withRows(
-                node.inputs().stream().mapToDouble(branch -> of(branch).rows()).sum());
+        return rel instanceof Union
+                ? united(node, rows)
+                : input.thinned(rows / input.rows()).withRows(rows);
     }
 
-    private static Estimate scan(Node node, Scan scan) {
-        double rows = scan.table().map(Table::rows).filter(known -> known >= 0).orElse(UNKNOWN_ROWS);
-        List<Double> distinct = new ArrayList<>();
-        List<Double> bytes = new ArrayList<>();
-        for (Column column : scan.source().columns()) {
-            distinct.add(
-                    Facts.isUnique(node, ImmutableBitSet.of(distinct.size()))
-                            ? rows
-                            : column.statistics().distinctValues());
-            bytes.add(
-                    column.statistics().averageBytes() > 0 ? column.statistics().averageBytes() : bytes(column.type()));
+    /** Calcite's operators count their own rows, but for those whose formulas ignore statistics. */
+    private double rows(Node node) {
+        RelNode rel = node.rel();
+        if (rel instanceof Scan scan && scan.source() instanceof Source.OfEffect) {
+            Estimate taken = estimates.get(inputsOfEffects.get(node.step().id()));
+            return taken != null ? taken.rows() : Defaults.ROWS;
         }
-        return new Estimate(rows, distinct, bytes);
-    }
-
-    private static Estimate join(Node node, JoinRelType type, Estimate left, Estimate right) {
-        Equalities keys = Equalities.of(node);
-        Estimate both = new Estimate(
-                left.rows() * right.rows(),
-                Stream.concat(left.distinct().stream(), right.distinct().stream())
-                        .toList(),
-                Stream.concat(left.bytes().stream(), right.bytes().stream()).toList());
-        // Without statistics, the smaller side is taken to hold the key that the larger one refers to.
-        double guess = Math.min(left.rows(), right.rows());
-        double values = Math.max(domain(left, keys.left(), guess), domain(right, keys.right(), guess));
-        double matches = both.rows() / Math.max(1, values) * share(Rex.and(keys.rest()), both);
-        if (Facts.isUnique(node.inputs().get(1), keys.columns(1))) {
-            matches = Math.min(matches, left.rows());
+        if (rel instanceof Scan scan) {
+            return Objects.requireNonNullElse(scan.statistic().getRowCount(), Defaults.ROWS);
         }
-        return switch (type) {
-            case SEMI -> left.withRows(Math.min(left.rows(), matches));
-            case ANTI -> left.withRows(Math.max(left.rows() * EQUALITY_SHARE, left.rows() - matches));
-            default ->
-                both.withRows(Math.max(
-                        matches,
-                        Math.max(
-                                type.generatesNullsOnRight() ? left.rows() : 0,
-                                type.generatesNullsOnLeft() ? right.rows() : 0)));
-        };
-    }
-
-    /** How many key values there are before filters, which thin the rows out but leave their keys as spread as before. */
-    private static double domain(Estimate side, List<RexNode> keys, double guess) {
-        double product = 1;
-        double largest = side.rows();
-        for (RexNode key : keys) {
-            double known = key instanceof RexInputRef column ? side.distinct().get(column.getIndex()) : 0;
-            product *= known > 0 ? known : guess;
-            largest = Math.max(largest, known);
+        if (rel instanceof Filter filter && splitsOffRejects(node, filter.getCondition())) {
+            return of(node.input()).rows()
+                    * (filter.getCondition().isA(SqlKind.IS_NULL)
+                            ? 1 - Defaults.REJECTED_SHARE
+                            : Defaults.REJECTED_SHARE);
         }
-        return Math.min(product, largest);
-    }
-
-    private static double share(RexNode condition, Estimate rows) {
-        if (!(condition instanceof RexCall call)) {
-            return condition.isAlwaysFalse() ? 0 : condition.isAlwaysTrue() ? 1 : 0.5;
+        if (rel instanceof Aggregate aggregate) {
+            return requireNonNull(metadata.getDistinctRowCount(aggregate.getInput(), aggregate.getGroupSet(), null));
         }
-        List<RexNode> operands = call.getOperands();
-        double each = operands.stream()
-                .flatMapToDouble(operand -> rows.distinct(operand).stream())
-                .map(values -> 1 / values)
-                .min()
-                .orElse(EQUALITY_SHARE);
-        return switch (Primitives.name(call.getOperator())) {
-            case "and" ->
-                operands.stream().mapToDouble(operand -> share(operand, rows)).reduce(1, (a, b) -> a * b);
-            case "or" ->
-                1
-                        - operands.stream()
-                                .mapToDouble(operand -> 1 - share(operand, rows))
-                                .reduce(1, (a, b) -> a * b);
-            case "not", "is_not_true" -> 1 - share(operands.get(0), rows);
-            case "equals", "is_not_distinct_from" -> each;
-            case "not_equals", "is_distinct_from" -> Math.max(EQUALITY_SHARE, 1 - each);
-            case "in" -> Math.min(1, each * (operands.size() - 1));
-            case "less", "at_most", "greater", "at_least" -> RANGE_SHARE;
-            case "is_null" -> EQUALITY_SHARE;
-            case "is_not_null" -> 1 - EQUALITY_SHARE;
-            default -> OTHER_SHARE;
-        };
+        if (rel instanceof Expand expand) {
+            return of(node.input()).rows() * elements(expand, of(node.input()));
+        }
+        double rows = rel.estimateRowCount(metadata);
+        return rel instanceof Sort sort && sort.fetch != null
+                ? Math.min(rows, Literals.exactValue(sort.fetch).orElseThrow().doubleValue())
+                : rows;
     }
 
-    private static double groups(Estimate input) {
-        return Math.max(1, Math.min(UNKNOWN_GROUPS, input.rows() * EQUALITY_SHARE));
+    private double corrected(Node node, double rows) {
+        return Math.max(1, correction.rows(node, node.expectedRows().orElse(Math.max(1, rows))));
     }
 
-    /** A node whose first columns are these expressions over its input. */
-    private static Estimate derived(Node node, double rows, Estimate input, List<RexNode> expressions) {
-        Estimate defaults = unknown(node, rows);
-        List<Double> distinct = new ArrayList<>(defaults.distinct());
-        List<Double> bytes = new ArrayList<>(defaults.bytes());
-        for (int column = 0; column < expressions.size(); column++) {
-            if (expressions.get(column) instanceof RexInputRef same) {
-                distinct.set(column, input.distinct().get(same.getIndex()));
-                bytes.set(column, input.bytes().get(same.getIndex()));
+    private static double elements(Expand expand, Estimate input) {
+        RexNode operand = expand.generator().getOperands().get(0);
+        return Types.kind(operand).isInteger()
+                ? new Expressions(input)
+                        .of(operand)
+                        .constant()
+                        .map(last -> last.position() + 1)
+                        .orElse(Defaults.SERIES_LENGTH)
+                : Defaults.ARRAY_LENGTH;
+    }
+
+    private static Estimate listed(Node node, Values values, double rows) {
+        List<Profile> columns = new ArrayList<>();
+        List<ImmutableBitSet> keys = new ArrayList<>();
+        Profile.Origin origin = new Profile.Origin(rows);
+        for (int column : node.all()) {
+            Profile profile = Expressions.of(
+                    values.getTuples().stream().map(row -> row.get(column)).toList(), node.type(column));
+            columns.add(profile.from(origin));
+            if (profile.distinct() >= rows && keys.size() < 4) {
+                keys.add(ImmutableBitSet.of(column));
             }
         }
-        return new Estimate(rows, distinct, bytes);
+        return new Estimate(rows, columns, keys);
     }
 
-    private static Estimate unknown(Node node, double rows) {
+    private static Estimate projected(Project project, Estimate input, double rows) {
+        Map<Integer, Integer> moved = new HashMap<>();
+        for (int column = 0; column < project.getProjects().size(); column++) {
+            if (project.getProjects().get(column) instanceof RexInputRef same) {
+                moved.putIfAbsent(same.getIndex(), column);
+            }
+        }
         return new Estimate(
                 rows,
-                Collections.nCopies(node.width(), 0.0),
-                Types.of(node.columns()).stream().map(Estimates::bytes).toList());
+                project.getProjects().stream().map(new Expressions(input)::of).toList(),
+                input.keys().stream()
+                        .filter(key -> moved.keySet().containsAll(key.asList()))
+                        .map(key -> key.permute(moved))
+                        .toList());
     }
 
-    private static double bytes(DataType type) {
-        return switch (type.kind()) {
-            case BOOLEAN, NULL -> 1;
-            case SMALLINT -> 2;
-            case INTEGER, REAL, DATE -> 4;
-            case BIGINT, DOUBLE, TIME, TIMESTAMP, TIMESTAMPTZ, DECIMAL, NUMERIC -> 8;
-            case UUID -> 16;
-            case TEXT, BYTES, ARRAY, OTHER ->
-                type.precision() > 0 ? Math.min(type.precision(), TEXT_BYTES) : TEXT_BYTES;
-        };
+    private Estimate united(Node union, double rows) {
+        List<Estimate> branches = union.inputs().stream().map(this::of).toList();
+        double all = branches.stream().mapToDouble(Estimate::rows).sum();
+        List<Double> shares =
+                branches.stream().map(branch -> branch.rows() / all).toList();
+        List<Profile> columns = new ArrayList<>();
+        for (int column : union.all()) {
+            List<Profile> parts = branches.stream()
+                    .map(branch -> branch.columns().get(column))
+                    .toList();
+            Profile mixed = Profile.mixture(parts, shares);
+            // Keys, such as the numbers of this year's and last year's orders, seldom come twice.
+            if (branches.stream().allMatch(branch -> branch.isUnique(ImmutableBitSet.of(column)))
+                    && !mixed.values().get().isComplete()) {
+                mixed = mixed.withCounts(Math.max(mixed.domain(), rows), rows);
+            }
+            columns.add(mixed);
+        }
+        return new Estimate(rows, columns, List.of());
     }
 
     private static boolean splitsOffRejects(Node filter, RexNode condition) {

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What JDBC's metadata says. It knows of no rights, triggers or statistics, so it assumes the most cautious. */
+/** What JDBC's metadata says. It knows of no rights or triggers, so it assumes the most cautious. */
 final class GenericCatalog implements Catalog {
     private static final Pattern LITERAL = Pattern.compile("(?i)-?\\d+(\\.\\d+)?|'([^']|'')*+'|true|false");
 
@@ -115,7 +115,8 @@ final class GenericCatalog implements Catalog {
         List<ForeignKey> children = foreignKeys(name, false).stream()
                 .filter(key -> !key.child().equals(name))
                 .toList();
-        return new Table(name, Table.Form.ENTANGLED, columns, keys.uniqueColumns(), keys.indexes(), children, -1);
+        double rows = metadata.estimatedRows(name).or(keys::estimatedRows).orElse(-1.0);
+        return new Table(name, Table.Form.ENTANGLED, columns, keys.uniqueColumns(), keys.indexes(), children, rows);
     }
 
     private List<ForeignKey> foreignKeys(TableName name, boolean own) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -21,6 +22,7 @@ final class Keys {
     private final TableName table;
     private final List<Row> primary;
     private final List<List<Row>> indexes;
+    private final List<Row> reported;
 
     Keys(Metadata metadata, Dialect dialect, TableName table) {
         this.dialect = dialect;
@@ -29,10 +31,22 @@ final class Keys {
         this.primary = grouped(metadata.primaryKey(table), row -> "", "key_seq").stream()
                 .findFirst()
                 .orElse(List.of());
-        this.indexes = grouped(metadata.indexes(table), row -> row.text("index_name"), "ordinal_position").stream()
+        this.reported = metadata.indexes(table);
+        this.indexes = grouped(reported, row -> row.text("index_name"), "ordinal_position").stream()
                 .filter(rows -> rows.get(0).text("filter_condition").isEmpty())
                 .filter(rows -> columns.containsAll(texts(rows, "column_name")))
                 .toList();
+    }
+
+    /** Drivers differ on the cardinality of an index, but for a unique one and for the table itself it is the rows. */
+    Optional<Double> estimatedRows() {
+        return reported.stream()
+                .filter(row -> row.textOrNull("index_name") == null
+                        || Set.of("false", "0").contains(row.text("non_unique")))
+                .filter(row -> row.text("filter_condition").isEmpty()
+                        && row.text("cardinality").matches("[1-9][\\d.E]*"))
+                .map(row -> Double.valueOf(row.text("cardinality")))
+                .max(Comparator.naturalOrder());
     }
 
     List<List<String>> uniqueColumns() {

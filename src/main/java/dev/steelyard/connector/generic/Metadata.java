@@ -4,6 +4,7 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
+import dev.steelyard.site.SiteException;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.util.LinkedHashMap;
@@ -96,6 +97,18 @@ final class Metadata {
                 .stream()
                 .filter(row -> table(row, own ? "fktable_" : "pktable_").equals(table))
                 .toList();
+    }
+
+    /** The rows of a table, if a template can find them. */
+    Optional<Double> estimatedRows(TableName table) {
+        try {
+            return templated("catalog-rows", table)
+                    .flatMap(rows -> rows.stream().findFirst())
+                    .map(row -> row.textOrNull("estimated_rows"))
+                    .map(Double::valueOf);
+        } catch (SiteException e) {
+            return Optional.empty();
+        }
     }
 
     /** The statement that made the table, if a template can find it. JDBC says nothing of CHECK constraints. */

@@ -7,6 +7,7 @@ import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.catalog.TableStatistics;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
@@ -171,16 +172,23 @@ final class H2Catalog implements Catalog {
             boolean indirect = relation.is("indirect");
             double rows = indirect ? -1 : relation.number("row_count_estimate").doubleValue();
             List<Row> indexes = session.query(INDEXES, schema, table);
+            List<Row> columns = session.query(COLUMNS, schema, table);
+            boolean analyzed =
+                    columns.stream().anyMatch(row -> row.number("selectivity").intValue() != UNKNOWN_SELECTIVITY);
             return new Table(
                     name,
                     indirect ? Table.Form.INDIRECT : relation.is("entangled") ? Table.Form.ENTANGLED : Table.Form.PLAIN,
-                    session.query(COLUMNS, schema, table).stream()
-                            .map(row -> column(row, rows))
-                            .toList(),
+                    columns.stream().map(row -> column(row, rows)).toList(),
                     columnsOf(indexes, "unique_key"),
                     columnsOf(indexes, "indexed"),
                     referencedBy(name),
-                    rows);
+                    rows,
+                    indirect
+                            ? TableStatistics.NONE
+                            : new TableStatistics(
+                                    analyzed ? TableStatistics.Basis.ANALYZED : TableStatistics.Basis.NEVER_ANALYZED,
+                                    0,
+                                    List.of()));
         });
     }
 

@@ -4,9 +4,11 @@ import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.PartitionKey;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.catalog.TableStatistics;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
@@ -21,7 +23,7 @@ import java.util.stream.Stream;
 /** Reads the information schema. What other databases call a schema is a database here. */
 final class MariaDbCatalog implements Catalog {
     private static final String RELATION = """
-            select t.table_type, t.table_rows, t.engine,
+            select t.table_type, t.table_rows, t.engine, t.create_options,
               (select e.transactions from information_schema.engines e where e.engine = t.engine) as transactions
             from information_schema.tables t
             where t.table_schema = ? and t.table_name = ?
@@ -37,7 +39,13 @@ final class MariaDbCatalog implements Catalog {
               and (update_rule not in ('RESTRICT', 'NO ACTION') or delete_rule not in ('RESTRICT', 'NO ACTION'))
             """;
 
+    private static final String PARTITIONS = """
+            select partition_name as name, sum(table_rows) as table_rows from information_schema.partitions
+            where table_schema = ? and table_name = ? group by partition_name order by min(partition_ordinal_position)
+            """;
+
     private final Session session;
+    private final MariaDbStatistics statistics;
     private final Dialect dialect;
     private final MariaDbColumns columns;
     private final MariaDbKeys keys;
@@ -50,6 +58,7 @@ final class MariaDbCatalog implements Catalog {
         this.dialect = dialect;
         this.columns = new MariaDbColumns(session, dialect);
         this.keys = new MariaDbKeys(session);
+        this.statistics = new MariaDbStatistics(session, mariaDb);
     }
 
     @Override
@@ -73,13 +82,26 @@ final class MariaDbCatalog implements Catalog {
         TableName name = given.schema() == null ? new TableName(searchPath().get(0), given.name()) : given;
         Row relation = about(RELATION, name).stream().findFirst().orElseThrow(() -> session.missing(given));
         List<MariaDbKeys.Index> indexes = keys.indexes(name);
+        boolean isView = relation.textOrNull("table_rows") == null;
+        double rows = isView
+                ? estimate("select * from " + dialect.render(dialect.table(name)))
+                        .map(QueryEstimate::rows)
+                        .orElse(-1.0)
+                : relation.number("table_rows").doubleValue();
+        List<TableStatistics.Partition> partitions = relation.text("create_options")
+                        .contains("partitioned")
+                ? about(PARTITIONS, name).stream()
+                        .map(row -> new TableStatistics.Partition(
+                                row.text("name"), row.number("table_rows").doubleValue()))
+                        .toList()
+                : List.of();
         return new Table(
                 name,
                 // A table with no transactions has no snapshot either, so that two reads of it may differ.
                 !relation.text("transactions").equals("YES")
                         ? Table.Form.INDIRECT
                         : isEntangled(name) ? Table.Form.ENTANGLED : Table.Form.PLAIN,
-                columns.of(name),
+                statistics.described(name, columns.of(name), indexes),
                 indexes.stream()
                         .filter(MariaDbKeys.Index::isUnique)
                         .map(MariaDbKeys.Index::columns)
@@ -89,9 +111,8 @@ final class MariaDbCatalog implements Catalog {
                         .map(MariaDbKeys.Index::columns)
                         .toList(),
                 keys.pointingAt(name),
-                relation.textOrNull("table_rows") == null
-                        ? -1
-                        : relation.number("table_rows").doubleValue());
+                rows,
+                isView ? TableStatistics.NONE : statistics.ofTable(name, rows, partitions));
     }
 
     @Override
@@ -140,6 +161,11 @@ final class MariaDbCatalog implements Catalog {
     @Override
     public List<Column> describe(String query) {
         return columns.describe(query);
+    }
+
+    @Override
+    public Optional<QueryEstimate> estimate(String query) {
+        return statistics.explain(query);
     }
 
     /** Preparing a statement checks the user's rights, those from roles too, and runs nothing. */

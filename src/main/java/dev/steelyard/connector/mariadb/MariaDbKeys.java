@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** Reads indexes and foreign keys. */
 final class MariaDbKeys {
     private static final String INDEXES = """
-            select index_name, non_unique, column_name, sub_part, index_type
+            select index_name, non_unique, column_name, sub_part, index_type, cardinality
             from information_schema.statistics
             where table_schema = ? and table_name = ?
             order by index_name <> 'PRIMARY', index_name, seq_in_index

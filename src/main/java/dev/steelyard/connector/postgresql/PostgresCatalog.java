@@ -4,6 +4,7 @@ import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
 import dev.steelyard.catalog.PartitionKey;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Rules;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.TableName;
@@ -15,6 +16,7 @@ import dev.steelyard.site.SiteException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,9 +25,6 @@ import java.util.stream.Stream;
 final class PostgresCatalog implements Catalog {
     /** A foreign key with an action is a trigger too: writing the parent changes the child. */
     private static final String RELATION = """
-            with recursive tree(oid) as (
-              select to_regclass(?)::oid
-              union select inhrelid from pg_inherits join tree on inhparent = tree.oid)
             select n.nspname as schema,
               c.relkind in ('v', 'm', 'f') or c.relhasrules or c.relrowsecurity
                 or not has_table_privilege(c.oid, 'select, insert') as indirect,
@@ -35,13 +34,7 @@ final class PostgresCatalog implements Catalog {
                 or exists (select from pg_constraint where contype = 'f' and c.oid in (conrelid, confrelid)
                   and (confdeltype not in ('a', 'r') or confupdtype not in ('a', 'r'))) as entangled,
               c.relkind = 'r' and exists (select from pg_inherits where inhparent = c.oid) as inherited,
-              case when c.relkind in ('v', 'f') then c.reltuples::float8 else (
-                select coalesce(sum(case
-                  when part.reltuples >= 0 and part.relpages > 0 then part.reltuples::float8
-                  else round(pg_relation_size(part.oid)::float8 / (
-                    select 28 + sum(case when attlen > 0 then attlen else 16 end)
-                    from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)) end), 0)
-                from pg_class part where part.oid = any (array(select oid from tree)) and part.relkind <> 'p') end as rows
+              c.relkind::text as kind, c.reltuples::float8 as rows
             from pg_class c join pg_namespace n on n.oid = c.relnamespace
             where c.oid = to_regclass(?) and c.relkind in ('r', 'p', 'v', 'm', 'f')
             """;
@@ -111,10 +104,29 @@ final class PostgresCatalog implements Catalog {
     public Table table(TableName name) {
         String id = id(name);
         List<List<Row>> results = session.queries(
-                String.join(";", RELATION, PostgresColumns.OF_TABLE, INDEXES, REFERENCES), id, id, id, id, id);
+                String.join(
+                        ";",
+                        RELATION,
+                        PostgresColumns.OF_TABLE,
+                        INDEXES,
+                        REFERENCES,
+                        PostgresStatistics.STORES,
+                        PostgresStatistics.COLUMNS),
+                id,
+                id,
+                id,
+                id,
+                id,
+                id);
         Row relation = results.get(0).stream().findFirst().orElseThrow(() -> session.missing(name));
         TableName found = new TableName(relation.text("schema"), name.name());
-        double rows = relation.number("rows").doubleValue();
+        PostgresStatistics statistics = new PostgresStatistics(results.get(4), results.get(5));
+        double counted = relation.number("rows").doubleValue();
+        double rows = !Set.of("v", "f").contains(relation.text("kind"))
+                ? statistics.rows()
+                : counted > 0
+                        ? counted
+                        : estimate("select from " + id).map(QueryEstimate::rows).orElse(-1.0);
         // The indexes of a table with heirs do not cover the heirs' rows, which a query of it includes.
         List<Row> indexes = relation.is("inherited") ? List.of() : results.get(2);
         return new Table(
@@ -122,11 +134,14 @@ final class PostgresCatalog implements Catalog {
                 relation.is("indirect")
                         ? Table.Form.INDIRECT
                         : relation.is("entangled") ? Table.Form.ENTANGLED : Table.Form.PLAIN,
-                results.get(1).stream().map(row -> columns.ofTable(row, rows)).toList(),
+                results.get(1).stream()
+                        .map(row -> statistics.described(columns.ofTable(row), Math.max(0, rows)))
+                        .toList(),
                 columnsOf(indexes.stream().filter(index -> index.is("is_unique"))),
                 columnsOf(indexes.stream()),
                 results.get(3).stream().map(key -> foreignKey(key, found)).toList(),
-                rows);
+                rows,
+                statistics.ofTable(relation.text("kind").equals("p"), !relation.is("indirect")));
     }
 
     @Override
@@ -147,6 +162,11 @@ final class PostgresCatalog implements Catalog {
     @Override
     public List<Column> describe(String query) {
         return columns.ofQuery(query);
+    }
+
+    @Override
+    public Optional<QueryEstimate> estimate(String query) {
+        return PostgresStatistics.explain(session, query);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.steelyard.connector.postgresql;
 
 import dev.steelyard.catalog.Column;
-import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
@@ -53,18 +52,11 @@ final class PostgresColumns {
                 when a.attidentity = 'd' or starts_with(pg_get_expr(d.adbin, d.adrelid), 'nextval(') then 'IDENTITY'
                 when has_default then 'DEFAULT'
                 else 'NULL' end as filling,
-              s.n_distinct, s.avg_width,
             """ + FAMILY + """
             from typed
             join pg_type t on t.oid = type and t.typtype <> 'd'
             join pg_attribute a on a.attrelid = relation and a.attnum = number
-            join pg_class c on c.oid = relation
-            join pg_namespace n on n.oid = c.relnamespace
             left join pg_attrdef d on d.adrelid = relation and d.adnum = number
-            left join lateral (
-              select n_distinct, avg_width from pg_stats
-              where schemaname = n.nspname and tablename = c.relname and attname = a.attname
-              order by inherited desc limit 1) s on true
             order by number
             """;
 
@@ -88,20 +80,15 @@ final class PostgresColumns {
         this.dialect = dialect;
     }
 
-    Column ofTable(Row row, double tableRows) {
+    Column ofTable(Row row) {
         String family = family(row, row.is("collated"));
-        double distinct = row.number("n_distinct").doubleValue(); // A negative one is a share of the rows.
         return new Column(
                 row.text("name"),
                 type(row, family),
                 family,
                 row.text("native_type"),
                 row.is("not_null"),
-                Column.Filling.valueOf(row.text("filling")),
-                ColumnStatistics.of(
-                        distinct < 0 ? -distinct * Math.max(0, tableRows) : distinct,
-                        row.number("avg_width").intValue()),
-                null);
+                Column.Filling.valueOf(row.text("filling")));
     }
 
     List<Column> ofQuery(String query) {

@@ -1,0 +1,1 @@
+-- May give the column estimated_rows for {table_name} in {schema_name}, without a scan. If it fails, the rows are unknown.
