@@ -1,16 +1,14 @@
 package dev.steelyard.connector.postgresql;
 
 import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
+import dev.steelyard.connector.jdbc.ServerUrl;
 import dev.steelyard.site.Address;
-import dev.steelyard.site.SiteException;
-import dev.steelyard.site.SiteException.Fault;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
@@ -20,65 +18,44 @@ import java.util.stream.Collectors;
 
 /** An address taken apart. The driver logs and repeats a URL that it dislikes, so it gets one with no secret in it. */
 final class PostgresUrl {
-    private static final Pattern FORM = Pattern.compile(
-            "(?:jdbc:)?postgres(?:ql)?:(?://(?:(?<user>[^:/?]*)(?::(?<password>[^/?]*))?@)?(?<hosts>[^/?@]*)/?)?"
-                    + "(?<database>[^?]*)(?:\\?(?<query>.*))?");
+    private static final Pattern FORM = Pattern.compile("(?:jdbc:)?postgres(?:ql)?:(?://" + ServerUrl.LOGIN
+            + "(?<hosts>[^/?@]*)/?)?(?<database>[^?]*)" + ServerUrl.QUERY);
     private static final Pattern HOST = Pattern.compile("(?<name>[\\w.-]*|\\[[\\w:.%]+])(?::(?<port>[1-9]\\d{0,4}))?");
     private static final Map<String, String> LIBPQ_NAMES =
             Map.of("application_name", "ApplicationName", "connect_timeout", "connectTimeout");
     private static final Set<String> NOT_SETTINGS =
             Set.of("user", "password", "sslpassword", "ApplicationName", "connectTimeout");
 
-    private final Address address;
     private final Map<String, String> properties = new TreeMap<>();
     private final String jdbcUrl;
 
     private PostgresUrl(Address address) {
-        this.address = address;
-        Matcher url = FORM.matcher(address.url());
-        if (!url.matches()) {
-            throw new IllegalArgumentException();
-        }
+        ServerUrl url = new ServerUrl(address, FORM, part -> URLDecoder.decode(part, StandardCharsets.UTF_8));
         properties.put("ApplicationName", "steelyard");
         properties.put("connectTimeout", "5");
         properties.put("tcpKeepAlive", "true");
-        for (String part : List.of("user", "password")) {
-            if (!Strings.isNullOrEmpty(url.group(part))) {
-                properties.put(part, decoded(url.group(part)));
-            }
+        properties.putAll(Maps.filterValues(url.login(), part -> !part.isEmpty()));
+        for (ServerUrl.Setting setting : url.query()) {
+            String key = url.decoded(setting.name());
+            properties.put(
+                    LIBPQ_NAMES.getOrDefault(key, key),
+                    url.decoded(setting.value().orElse("")));
         }
-        for (String pair : Splitter.on('&').omitEmptyStrings().split(Strings.nullToEmpty(url.group("query")))) {
-            List<String> halves = Splitter.on('=').limit(2).splitToList(pair);
-            String key = decoded(halves.get(0));
-            properties.put(LIBPQ_NAMES.getOrDefault(key, key), halves.size() > 1 ? decoded(halves.get(1)) : "");
-        }
-        properties.putAll(address.properties());
-        Optional.ofNullable(address.user()).ifPresent(user -> properties.put("user", user));
-        Optional.ofNullable(address.password()).ifPresent(password -> properties.put("password", password));
+        url.override(properties);
         String hosts = Splitter.on(',')
-                .splitToStream(Strings.nullToEmpty(url.group("hosts")))
+                .splitToStream(url.part("hosts"))
                 .map(PostgresUrl::host)
                 .collect(Collectors.joining(","));
         // A bare @ here is the end of a password with a slash in it, which the server's refusal would repeat.
-        if (url.group("database").contains("@")) {
+        if (url.part("database").contains("@")) {
             throw new IllegalArgumentException();
         }
         jdbcUrl = "jdbc:postgresql://" + hosts + "/"
-                + URLEncoder.encode(decoded(url.group("database")), StandardCharsets.UTF_8);
+                + URLEncoder.encode(url.decoded(url.part("database")), StandardCharsets.UTF_8);
     }
 
     static PostgresUrl of(Address address) {
-        try {
-            return new PostgresUrl(address);
-        } catch (IllegalArgumentException e) {
-            throw new SiteException(
-                    address.name(),
-                    Fault.REFUSED,
-                    "the URL is not of the form postgresql://user:password@host:port/database?name=value\n"
-                            + "percent-encode any / ? @ or % within a part",
-                    null,
-                    null);
-        }
+        return ServerUrl.read(address, PostgresUrl::new, "postgresql", "percent-encode any / ? @ or % within a part");
     }
 
     String jdbcUrl() {
@@ -105,11 +82,5 @@ final class PostgresUrl {
             throw new IllegalArgumentException();
         }
         return host.group("name").isEmpty() ? "localhost" + written : written;
-    }
-
-    /** A plus is a space to the JDBC driver, and a plus to psql. */
-    private String decoded(String part) {
-        return URLDecoder.decode(
-                address.url().startsWith("jdbc:") ? part : part.replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 }
