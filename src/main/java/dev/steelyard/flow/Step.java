@@ -34,6 +34,11 @@ public record Step(
         return new Step(id, named, kind, span, others, place, needs, maxRejects, work, within);
     }
 
+    /** A step for nodes that serve this one, and that stay out of what explain says about it. The flow does not list it. */
+    public Step helper(String role, @Nullable Text place) {
+        return new Step(id + "_" + role, false, kind, span, List.of(), place, List.of(), null, operation, within);
+    }
+
     /** The id by which its own file knows it. */
     public String ownId() {
         return id.substring(Inclusion.prefix(within).length());

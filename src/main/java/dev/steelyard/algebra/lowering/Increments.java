@@ -90,14 +90,21 @@ final class Increments {
         // A view may give other rows when it is read again, so its rows are read once, to a place that can hold them.
         Node rows = ((Scan) scan.rel()).isRepeatable()
                 ? fresh
-                : Nodes.pick(helper(null), fresh, fresh.all().asList());
+                : Nodes.pick(
+                        context.step().helper("increment", null),
+                        fresh,
+                        fresh.all().asList());
         for (Mark mark : marks) {
             RexNode value = values.get(mark);
             if (value != null && !inquiry.isScripted() && order.compare(mark, least) > 0) {
                 context.leads().add(mark, rows, isAbove(column, value, start(value)));
             }
             Function<Step, Node> next = step -> next(step, rows, index, value);
-            advance(mark, ((Scan) scan.rel()).isRepeatable() ? atSource(next) : next.apply(helper(null)));
+            advance(
+                    mark,
+                    ((Scan) scan.rel()).isRepeatable()
+                            ? atSource(next)
+                            : next.apply(context.step().helper("increment", null)));
         }
         return rows;
     }
@@ -207,29 +214,13 @@ final class Increments {
 
     /** Pins nodes to the source under every plan, if it can run them: no plan should move rows only to drop them. */
     private Node atSource(Function<Step, Node> build) {
-        Node pinned = build.apply(helper(read.connection()));
+        Node pinned = build.apply(context.step().helper("increment", read.connection()));
         Legality legality = new Legality(source.site().dialect());
         for (Node node = pinned; !node.equals(scan); node = node.input()) {
             if (legality.refusal(node, node.all()).isPresent()) {
-                return build.apply(helper(null));
+                return build.apply(context.step().helper("increment", null));
             }
         }
         return pinned;
-    }
-
-    /** A step of their own keeps these nodes out of what explain says about the read. */
-    private Step helper(@Nullable Text at) {
-        Step step = context.step();
-        return new Step(
-                step.id() + "_increment",
-                false,
-                step.kind(),
-                step.span(),
-                List.of(),
-                at,
-                List.of(),
-                null,
-                read,
-                step.within());
     }
 }

@@ -80,18 +80,7 @@ final class UntypedTables {
         }
         Step step = input.step();
         Text at = reads(input, site, new HashSet<>()) ? new Text(Site.ENGINE, step.span()) : null;
-        Step helper = new Step(
-                step.id() + "_values",
-                false,
-                step.kind(),
-                step.span(),
-                List.of(),
-                at,
-                List.of(),
-                null,
-                step.operation(),
-                step.within());
-        return Nodes.project(helper, input, values, input.names());
+        return Nodes.project(step.helper("values", at), input, values, input.names());
     }
 
     /** The type in which to read what a cast will then round or cut to this one. */
