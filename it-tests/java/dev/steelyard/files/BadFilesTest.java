@@ -109,9 +109,8 @@ class BadFilesTest {
                         .exits(1)
                         .err())
                 .contains(
-                        "read_1",
-                        "rejected rows that no step reads: 1",
-                        "a.csv line 3",
+                        "stopped at step read_1: rejected rows that no step reads: 1, such as a.csv line 3",
+                        "give the step a max_rejects, or read them with from: read_1.rejects",
                         "preview --step read_1.rejects");
         assertThat(folder.flow(flow.replace("%s", "max_rejects: 24%"))
                         .command("run")

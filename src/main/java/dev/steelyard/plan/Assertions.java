@@ -10,6 +10,8 @@ import java.util.Map;
 
 /** Turns "this query has no rows" into a statement that fails, so that a run and a script check it in the same way. */
 final class Assertions {
+    static final String PURPOSE = "pass the check of step ";
+
     private static final int KEYS_SHOWN = 5;
 
     private Assertions() {}
@@ -33,7 +35,7 @@ final class Assertions {
         List<String> pieces = new ArrayList<>();
         keys.forEach((column, label) -> pieces.add(dialect.syntax()
                 .concat(
-                        dialect.string((pieces.isEmpty() ? "" : ", ") + label + " = ")
+                        dialect.string((pieces.isEmpty() ? "" : ", ") + (label.isEmpty() ? "" : label + " = "))
                                 .text(),
                         "coalesce(cast(o." + column + " as " + text + "), 'NULL')")));
         Holes holes = new Holes(site)
@@ -43,6 +45,6 @@ final class Assertions {
                 .sql("allowed", allowed)
                 .nested("offenders", query);
         holes.nested("message", holes.one("offence"));
-        slot.run("assert", holes, "pass the check of step " + step.id());
+        slot.run("assert", holes, PURPOSE + step.id());
     }
 }

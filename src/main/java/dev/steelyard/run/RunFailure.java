@@ -1,10 +1,13 @@
 package dev.steelyard.run;
 
 import dev.steelyard.plan.Plan;
+import dev.steelyard.plan.RejectChecks;
 import dev.steelyard.plan.Task;
 import dev.steelyard.site.SiteException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A task that failed, and the sites that had committed by then. */
 public final class RunFailure extends RuntimeException {
@@ -16,16 +19,29 @@ public final class RunFailure extends RuntimeException {
     private final transient List<String> findings;
 
     RunFailure(Task task, SiteException refusal, List<String> committed) {
-        super("could not " + task.purpose() + ": " + refusal.site() + ": " + refusal.getMessage(), refusal);
+        this(task, refusal, committed, RejectChecks.unreadIn(task, String.valueOf(refusal.getMessage())));
+    }
+
+    private RunFailure(Task task, SiteException refusal, List<String> committed, Optional<String> rejecting) {
+        super(
+                rejecting
+                                .map(step -> "stopped at step " + step)
+                                .orElse("could not " + task.purpose() + ": " + refusal.site())
+                        + ": " + refusal.getMessage(),
+                refusal);
         this.refusal = refusal;
-        this.findings = List.of();
+        this.findings = rejecting.stream()
+                .map(step -> "To go on without those rows, give the step a max_rejects, or read them with from: " + step
+                        + ".rejects")
+                .toList();
         this.committed = List.copyOf(committed);
         this.inDoubt = task.purpose().equals(Plan.COMMITTING) && refusal.fault() == SiteException.Fault.PASSING;
     }
 
     private RunFailure(RunFailure failure, List<String> findings) {
         super(failure.getMessage(), failure.refusal);
-        this.findings = List.copyOf(findings);
+        this.findings =
+                Stream.concat(failure.findings.stream(), findings.stream()).toList();
         this.refusal = failure.refusal;
         this.committed = failure.committed;
         this.inDoubt = failure.inDoubt;
