@@ -51,6 +51,7 @@ class LearningTest {
                 - {id: a, read: {connection: src, table: a}}
                 - {id: pairs, join: {with: b, on: id * 0 = other * 0 and sign(id) = sign(other)}}
                 - {id: wider, derive: {total: id + other}}
+                - {id: sound, filter: total > 0}
                 """ + WRITE);
 
         Result first = run();
@@ -115,6 +116,43 @@ class LearningTest {
         assertThat(run("--plan", "engine").rowsMoved()).isGreaterThan(50_000);
         assertThat(estimate("some")).isEqualTo(5);
         assertThat(run().rowsMoved()).isEqualTo(5 + 5);
+    }
+
+    @Test
+    void aTableThatOutgrewItsStatisticsIsNotMovedWholeAgain() {
+        table(workspace.src(), "orders", "n as id", 60_000);
+        table(workspace.dw(), "wanted", "n as id", 300);
+        workspace.src().sql("update pg_class set reltuples = 100 where relname = 'orders'");
+        workspace.flow("""
+                steps:
+                - {id: wanted, read: {connection: dw, table: wanted}}
+                - {id: orders, read: {connection: src, table: orders}}
+                - {id: found, join: {with: wanted, using: [id], type: semi}}
+                """ + WRITE);
+
+        assertThat(run().rowsMoved()).isEqualTo(60_000);
+        assertThat(run().rowsMoved()).isEqualTo(300 + 300);
+        assertThat(run().rowsMoved()).isEqualTo(300 + 300);
+        assertThat(answer()).isEqualTo(300);
+    }
+
+    @Test
+    void earlyTotalsThatSavedNothingAreNotTriedAgain() {
+        table(workspace.src(), "orders", "n as id, n % 50 as customer, n as amount", 40_000);
+        table(workspace.dw(), "customers", "n - 1 as customer, n % 3 as region", 50);
+        workspace.src().sql("alter table orders alter id set (n_distinct = 2); analyze orders");
+        workspace.flow("""
+                steps:
+                - {id: customers, read: {connection: dw, table: customers}}
+                - {id: orders, read: {connection: src, table: orders}}
+                - {id: theirs, join: {with: customers, using: [customer], type: left}}
+                - {id: totals, aggregate: {by: [region, id], compute: {total: sum(amount)}}}
+                """ + WRITE);
+
+        assertThat(run().out()).contains("adds up the rows");
+        assertThat(run().out()).doesNotContain("adds up the rows");
+        assertThat(run().out()).doesNotContain("adds up the rows");
+        assertThat(answer()).isEqualTo(40_000);
     }
 
     @Test

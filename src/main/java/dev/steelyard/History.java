@@ -68,12 +68,23 @@ public final class History {
         }
     }
 
-    /** Adds to the file as it is now, since another run may have added to it meanwhile. */
     void record(Supplier<Ledger.Update> learning) {
         if (!on) {
             return;
         }
-        Ledger.Update update = learning.get();
+        try {
+            add(learning.get());
+        } catch (IOException e) {
+            warn("cannot be written, so this run is not recorded: " + e
+                    + ". Name another folder in STEELYARD_HOME, or set " + SWITCH + "=off");
+        } catch (RuntimeException e) {
+            // The run has committed. Were it to seem failed, it would be run again.
+            warn("does not have this run, because of a fault in Steelyard: " + e);
+        }
+    }
+
+    /** It reads the file again, since another run may have added to it meanwhile. */
+    private void add(Ledger.Update update) throws IOException {
         // A file lock keeps out other processes, but not other threads.
         synchronized (History.class) {
             try (FileChannel lock = FileChannel.open(
@@ -89,9 +100,6 @@ public final class History {
                 if (ledger.condition() != Ledger.Condition.NEWER) {
                     home.write(FILE, ledger.with(update, Instant.now()));
                 }
-            } catch (IOException e) {
-                warn("cannot be written, so this run is not recorded: " + e
-                        + ". Name another folder in STEELYARD_HOME, or set " + SWITCH + "=off");
             }
         }
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
@@ -80,8 +81,9 @@ final class Subjects {
                         && !aggregate.getAggCallList().isEmpty()
                         && node.expectedRows().isPresent()
                         && narrowings.size() == open.size());
+        List<Known> keys = keys(graph, node);
         if (narrows) {
-            narrowings.add(new Narrowing(node, keys(graph, node).reduce(operator, Fingerprint::and)));
+            narrowings.add(new Narrowing(node, keys.stream().map(Known::whole).reduce(operator, Fingerprint::and)));
         }
         Fingerprint whole = narrows ? given.get(0) : given.stream().reduce(operator, Fingerprint::and);
         Fingerprint key = narrowings.stream().map(Narrowing::print).reduce(whole, Fingerprint::and);
@@ -91,8 +93,10 @@ final class Subjects {
                     subjects.size(),
                     key,
                     narrows ? key.constants() : operator.constants(),
-                    Operator.of(node),
-                    inputs.stream().map(Known::subject).toList(),
+                    keys.isEmpty() ? Operator.of(node) : Operator.MATCH,
+                    Stream.concat(inputs.stream(), keys.stream())
+                            .map(Known::subject)
+                            .toList(),
                     Fingerprints.comparesWithMark(node),
                     modelled);
             recall.correct(subject, narrows ? null : subjects.get(whole));
@@ -102,12 +106,14 @@ final class Subjects {
     }
 
     /** The keys that a filter is sent, if it is. */
-    private Stream<Fingerprint> keys(Graph graph, Node filter) {
-        return graph.effects().stream()
-                .filter(effect -> effect instanceof Effect.Keys keys
-                        && keys.batch() == SentKeys.batchOf(filter.rel()).orElse(0))
-                .flatMap(effect -> Stream.ofNullable(nodes.get(effect.input())))
-                .map(Known::whole);
+    private List<Known> keys(Graph graph, Node filter) {
+        OptionalInt batch = SentKeys.batchOf(filter.rel());
+        return batch.isEmpty()
+                ? List.of()
+                : graph.effects().stream()
+                        .filter(effect -> effect instanceof Effect.Keys keys && keys.batch() == batch.getAsInt())
+                        .flatMap(effect -> Stream.ofNullable(nodes.get(effect.input())))
+                        .toList();
     }
 
     private Known known(Node node) {

@@ -21,6 +21,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Turns what the catalogs say of a graph's reads into estimates. */
 final class Scans {
+    private static final double GROWING_SHARE = 0.1;
+
     /** The rows of the table that a column's foreign key points at, if the flow reads that one too. */
     private final Map<List<Object>, Double> parentRows = new HashMap<>();
 
@@ -58,7 +60,7 @@ final class Scans {
                             .orElse(0.0);
             double known = keys.contains(ImmutableBitSet.of(columns.size()))
                     ? origin.rows
-                    : sampled.distinctValues() > 0 ? sampled.distinctValues() : parent;
+                    : sampled.distinctValues() > 0 ? grown(sampled.distinctValues(), statistic, rows) : parent;
             double distinct = known > 0 ? Math.max(1, Math.min(known, origin.rows)) : 0;
             double bytes = sampled.averageBytes() > 0
                     ? sampled.averageBytes() * (1 - Math.max(0, sampled.nullShare()))
@@ -73,6 +75,12 @@ final class Scans {
                             () -> Distribution.of(sampled, column.type().kind()))));
         }
         return new Estimate(rows, columns, keys);
+    }
+
+    /** A run may have counted more rows than the catalog knows of. A column of mostly different values has grown with them. */
+    private static double grown(double distinct, Statistic statistic, double rows) {
+        double listed = Objects.requireNonNullElse(statistic.getRowCount(), rows);
+        return distinct > listed * GROWING_SHARE ? distinct * Math.max(1, rows / Math.max(1, listed)) : distinct;
     }
 
     /** The factor by which a query's texts make up the width that its database expects of a row. */

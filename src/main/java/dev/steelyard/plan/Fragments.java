@@ -128,7 +128,7 @@ final class Fragments {
         String purpose = "stage the rows of " + node.step().id();
         Agenda.Slot slot = agenda.staging(round);
         if (home.equals(site)) {
-            area.create(slot, stage, query, purpose);
+            area.create(trace.storing(node, slot), stage, query, purpose);
         } else {
             area.createEmpty(slot, stage, purpose);
             slot.add(trace.staging(

@@ -37,9 +37,10 @@ public final class HistoryReport {
                                         + Figures.count(rows.modelled()) + ", going by "
                                         + (rows.counted() ? "its count " : "a later step's count ") + ago(rows.age())),
                         recalled.links().stream()
-                                .map(link -> link.site() + ": " + (link.reading() ? "gives" : "takes") + " only about "
+                                .map(link -> link.site() + ": transfers " + (link.reading() ? "from" : "to")
+                                        + " it were slow, so they count as "
                                         + Figures.bytes(Math.round(link.bytesPerSecond()))
-                                        + " a second; steelyard calibrate measures it better"),
+                                        + " a second; calibrate measures it better"),
                         recalled.lastRun().stream()
                                 .map(run ->
                                         "the last run, " + ago(run.age()) + ", took " + Figures.seconds(run.time())))
