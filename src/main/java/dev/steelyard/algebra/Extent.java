@@ -1,5 +1,11 @@
 package dev.steelyard.algebra;
 
+import dev.steelyard.algebra.expression.Fallibility;
+
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+
 import com.google.common.math.LongMath;
 import dev.steelyard.dialect.Dialect;
 import java.util.function.Function;
@@ -17,12 +23,12 @@ public record Extent(int depth, long parts) {
     /** That of reading a table. */
     public static final Extent NONE = new Extent(0, 0);
 
-    public static Extent of(Node node, Function<Node, Extent> ofInput) {
+    public static Extent of(Graph graph, Node node, Function<Node, Extent> ofInput) {
         if (node.inputs().isEmpty()) {
             return NONE;
         }
         int depth = 0;
-        long parts = onlyRenames(node) ? 0 : 1;
+        long parts = (onlyRenames(node) || addsCondition(node)) && !graph.isShared(node) ? 0 : 1 + extraCtes(node);
         for (Node input : node.inputs()) {
             Extent below = ofInput.apply(input);
             depth = Math.max(depth, below.depth);
@@ -33,6 +39,23 @@ public record Extent(int depth, long parts) {
 
     public boolean fits(Dialect dialect) {
         return depth <= dialect.maxQueryDepth() && parts <= dialect.maxQueryParts();
+    }
+
+    /** A condition may need a fence around a step that has a CTE already, and a full join may be spelled as a union. */
+    private static long extraCtes(Node node) {
+        if (node.rel() instanceof Join join && join.getJoinType() == JoinRelType.FULL) {
+            return 3;
+        }
+        Node input = node.input();
+        boolean followsNamed = input.step().named() && !input.step().id().equals(node.step().id());
+        return followsNamed && (node.rel() instanceof Filter || node.rel() instanceof Join) ? 1 : 0;
+    }
+
+    private static boolean addsCondition(Node node) {
+        return node.rel() instanceof Filter filter
+                && node.input().rel() instanceof Filter
+                && node.input().step().id().equals(node.step().id())
+                && !Fallibility.canFail(filter.getCondition());
     }
 
     private static boolean onlyRenames(Node node) {

@@ -28,10 +28,22 @@ public final class Facts {
     /** A column of a source. */
     public record Origin(Source source, Column column) {}
 
+    /** Some columns of a node. */
+    private record Columns(Node node, ImmutableBitSet columns) {}
+
+    /** One column of a node, and whether an outer join above may pad it with NULLs. */
+    private record Lineage(Node node, int column, boolean padded) {}
+
+    /** A longer chain is too large for one query, or is planned in pieces, so that no index serves its top. */
+    private static final int HIGHEST_INDEXED = 100;
+
     private Facts() {}
 
     /** Whether no two rows have the same values in these columns, rows with a NULL there aside. */
-    public static boolean isUnique(Node node, ImmutableBitSet columns) {
+    public static boolean isUnique(Node top, ImmutableBitSet chosen) {
+        Columns below = whereRowsStart(top, chosen);
+        Node node = below.node();
+        ImmutableBitSet columns = below.columns();
         RelNode rel = node.rel();
         if (rel instanceof Scan scan) {
             Set<String> names = columns.asList().stream().map(node.names()::get).collect(Collectors.toSet());
@@ -51,41 +63,37 @@ public final class Facts {
                                     .count()
                             == values.getTuples().size();
         }
-        if (rel instanceof Project project) {
-            return isUnique(node.input(), passedOn(project, columns));
-        }
         if (rel instanceof Aggregate aggregate) {
             return columns.contains(ImmutableBitSet.range(aggregate.getGroupCount()));
         }
-        if (rel instanceof Join) {
-            return keepsLeftRowsSingle(node)
-                    && isUnique(node.input(), columns.intersect(node.input().all()));
-        }
-        return isOneRow(rel) || (keepsColumns(node) && isUnique(node.input(), columns));
+        return isOneRow(rel);
     }
 
     /** Whether these columns tell all rows apart, NULLs included. */
-    public static boolean isKey(Node node, ImmutableBitSet columns) {
-        RelNode rel = node.rel();
-        if (rel instanceof Scan scan) {
-            return isUnique(
-                    node,
-                    ImmutableBitSet.of(columns.asList().stream()
-                            .filter(column ->
-                                    scan.source().columns().get(column).notNull())
-                            .toList()));
+    public static boolean isKey(Node top, ImmutableBitSet chosen) {
+        Columns below = whereRowsStart(top, chosen);
+        return isUnique(
+                below.node(),
+                below.node().rel() instanceof Scan scan
+                        ? ImmutableBitSet.of(below.columns().asList().stream()
+                                .filter(column -> scan.source().columns().get(column).notNull())
+                                .toList())
+                        : below.columns());
+    }
+
+    /** Follows columns down through the nodes that give each row of their first input at most once. */
+    private static Columns whereRowsStart(Node top, ImmutableBitSet chosen) {
+        ImmutableBitSet columns = chosen;
+        for (Node node = top; ; node = node.input()) {
+            RelNode rel = node.rel();
+            if (rel instanceof Project project) {
+                columns = passedOn(project, columns);
+            } else if (rel instanceof Join && keepsLeftRowsSingle(node)) {
+                columns = columns.intersect(node.input().all());
+            } else if (rel instanceof Aggregate || isOneRow(rel) || !keepsColumns(node)) {
+                return new Columns(node, columns);
+            }
         }
-        if (rel instanceof Project project) {
-            return isKey(node.input(), passedOn(project, columns));
-        }
-        if (rel instanceof Join) {
-            return keepsLeftRowsSingle(node)
-                    && isKey(node.input(), columns.intersect(node.input().all()));
-        }
-        if (rel instanceof Aggregate || rel instanceof Values) {
-            return isUnique(node, columns);
-        }
-        return isOneRow(rel) || (keepsColumns(node) && isKey(node.input(), columns));
     }
 
     /** Whether the node adds up floating-point numbers, whose last digits depend on their order. */
@@ -107,33 +115,18 @@ public final class Facts {
 
     /** Whether a NOT NULL column of a table arrives here with no outer join to pad it. */
     public static boolean isNeverNull(Node node, int column) {
-        RelNode rel = node.rel();
-        if (rel instanceof Scan scan) {
-            return scan.table()
-                            .filter(table -> table.form() != Table.Form.INDIRECT)
-                            .isPresent()
-                    && scan.source().columns().get(column).notNull();
-        }
-        if (rel instanceof Project project) {
-            return project.getProjects().get(column) instanceof RexInputRef same
-                    && isNeverNull(node.input(), same.getIndex());
-        }
-        if (rel instanceof Aggregate aggregate) {
-            return column < aggregate.getGroupCount()
-                    && isNeverNull(node.input(), aggregate.getGroupSet().nth(column));
-        }
-        if (rel instanceof Join join) {
-            int width = node.input().width();
-            return column < width
-                    ? !join.getJoinType().generatesNullsOnLeft() && isNeverNull(node.input(), column)
-                    : !join.getJoinType().generatesNullsOnRight()
-                            && isNeverNull(node.inputs().get(1), column - width);
-        }
-        return keepsColumns(node) && isNeverNull(node.input(), column);
+        Lineage start = lineage(node, column);
+        return !start.padded()
+                && start.node().rel() instanceof Scan scan
+                && scan.table().filter(table -> table.form() != Table.Form.INDIRECT).isPresent()
+                && scan.source().columns().get(start.column()).notNull();
     }
 
     /** Whether a row with given values in these columns can be found through an index of one of the site's tables. */
     public static boolean isIndexed(Node node, ImmutableBitSet columns, Site site) {
+        if (node.height() > HIGHEST_INDEXED) {
+            return false;
+        }
         if (node.rel() instanceof Scan scan) {
             return scan.source().site().equals(site)
                     && scan.table().stream()
@@ -167,29 +160,46 @@ public final class Facts {
 
     /** Where a column's values come from, if they pass unchanged. */
     public static Optional<Origin> origin(Node node, int column) {
-        RelNode rel = node.rel();
-        if (rel instanceof Scan scan) {
-            return Optional.of(new Origin(scan.source(), scan.source().columns().get(column)))
-                    .filter(origin -> !(origin.source() instanceof Source.OfEffect));
+        Lineage start = lineage(node, column);
+        return start.node().rel() instanceof Scan scan && !(scan.source() instanceof Source.OfEffect)
+                ? Optional.of(new Origin(scan.source(), scan.source().columns().get(start.column())))
+                : Optional.empty();
+    }
+
+    /** Follows a column down to the node that makes its values. */
+    private static Lineage lineage(Node top, int column) {
+        Lineage at = new Lineage(top, column, false);
+        for (Optional<Lineage> next = beneath(at); next.isPresent(); next = beneath(at)) {
+            at = next.get();
         }
+        return at;
+    }
+
+    private static Optional<Lineage> beneath(Lineage at) {
+        Node node = at.node();
+        RelNode rel = node.rel();
+        int column = at.column();
         if (rel instanceof Project project) {
             return project.getProjects().get(column) instanceof RexInputRef same
-                    ? origin(node.input(), same.getIndex())
+                    ? Optional.of(new Lineage(node.input(), same.getIndex(), at.padded()))
                     : Optional.empty();
         }
         if (rel instanceof Aggregate aggregate) {
             return column < aggregate.getGroupCount()
-                    ? origin(node.input(), aggregate.getGroupSet().nth(column))
+                    ? Optional.of(new Lineage(node.input(), aggregate.getGroupSet().nth(column), at.padded()))
                     : Optional.empty();
         }
-        if (rel instanceof Join && column >= node.input().width()) {
-            return origin(node.inputs().get(1), column - node.input().width());
+        if (rel instanceof Join join) {
+            int width = node.input().width();
+            JoinRelType type = join.getJoinType();
+            return Optional.of(
+                    column < width
+                            ? new Lineage(node.input(), column, at.padded() || type.generatesNullsOnLeft())
+                            : new Lineage(node.inputs().get(1), column - width, at.padded() || type.generatesNullsOnRight()));
         }
-        return node.inputs().isEmpty()
-                        || rel instanceof Union
-                        || column >= node.input().width()
+        return node.inputs().isEmpty() || rel instanceof Union || column >= node.input().width()
                 ? Optional.empty()
-                : origin(node.input(), column);
+                : Optional.of(new Lineage(node.input(), column, at.padded()));
     }
 
     private static ImmutableBitSet passedOn(Project project, ImmutableBitSet columns) {

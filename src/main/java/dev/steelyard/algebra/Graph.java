@@ -36,7 +36,7 @@ public final class Graph {
         Set<Node> ordered = new LinkedHashSet<>();
         for (Effect effect : effects) {
             takers.computeIfAbsent(effect.input(), node -> new ArrayList<>()).add(effect);
-            addInputsFirst(effect.input(), ordered);
+            effect.input().inputsFirst(ordered::contains).forEach(ordered::add);
         }
         nodes = List.copyOf(ordered);
         for (Node node : nodes) {
@@ -149,15 +149,5 @@ public final class Graph {
                 .map(effect -> effect.step().id() + "\n"
                         + RelOptUtil.toString(effect.input().rel()))
                 .collect(Collectors.joining());
-    }
-
-    private static void addInputsFirst(Node root, Set<Node> ordered) {
-        Deque<Node> path = new ArrayDeque<>(List.of(root));
-        while (!path.isEmpty()) {
-            path.element().inputs().stream()
-                    .filter(input -> !ordered.contains(input))
-                    .findFirst()
-                    .ifPresentOrElse(path::push, () -> ordered.add(path.pop()));
-        }
     }
 }

@@ -50,7 +50,7 @@ final class Candidates {
             }
         }
         for (Node node : graph.nodes()) {
-            extents.put(node, Extent.of(node, input -> requireNonNull(extents.get(input))));
+            extents.put(node, Extent.of(graph, node, input -> requireNonNull(extents.get(input))));
             Map<Site, String> refused = new HashMap<>();
             roles.all().forEach(site -> judge(node, site).ifPresent(reason -> refused.put(site, reason)));
             refusals.put(node, refused);

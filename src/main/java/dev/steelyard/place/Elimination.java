@@ -36,12 +36,15 @@ final class Elimination {
     private final List<Integer> sizes = new ArrayList<>();
     private final List<Integer> safe = new ArrayList<>();
     private final List<List<Table>> touching = new ArrayList<>();
+    /** For each variable, the others that share a table with it. */
+    private final List<Set<Integer>> adjacent = new ArrayList<>();
 
     /** Adds a variable, and gives its number. Whatever the others need, there must be a solution with its safe choice. */
     int variable(List<Score> scores, int safeChoice) {
         sizes.add(scores.size());
         safe.add(safeChoice);
         touching.add(new ArrayList<>());
+        adjacent.add(new TreeSet<>());
         add(new Table(List.of(sizes.size() - 1), new ArrayList<>(scores)));
         return sizes.size() - 1;
     }
@@ -70,10 +73,11 @@ final class Elimination {
             if (gone.get(variable) || !turn.equals(turn(variable))) {
                 continue;
             }
-            List<Integer> neighbours = neighbours(List.copyOf(touching.get(variable)), variable);
+            List<Integer> neighbours = List.copyOf(adjacent.get(variable));
             List<Table> tables = List.copyOf(touching.get(variable));
             neighbours.forEach(neighbour ->
                     touching.get(neighbour).removeIf(table -> table.variables().contains(variable)));
+            neighbours.forEach(neighbour -> adjacent.get(neighbour).remove(variable));
             if (turn.entries() <= MOST_ENTRIES) {
                 add(tabulate(
                         neighbours,
@@ -83,7 +87,7 @@ final class Elimination {
             } else {
                 choices[variable] = safe.get(variable);
                 tables.forEach(table ->
-                        add(tabulate(neighbours(List.of(table), variable), choices, () -> lookUp(table, choices))));
+                        add(tabulate(others(table, variable), choices, () -> lookUp(table, choices))));
             }
             gone.set(variable);
             neighbours.forEach(neighbour -> turns.add(turn(neighbour)));
@@ -94,17 +98,18 @@ final class Elimination {
 
     private Turn turn(int variable) {
         double entries = sizes.get(variable);
-        for (int neighbour : neighbours(touching.get(variable), variable)) {
+        for (int neighbour : adjacent.get(variable)) {
             entries *= sizes.get(neighbour);
+            // A union of a thousand inputs is asked again as each one goes.
+            if (entries > Long.MAX_VALUE) {
+                return new Turn(Double.POSITIVE_INFINITY, variable);
+            }
         }
         return new Turn(entries, variable);
     }
 
-    private static List<Integer> neighbours(List<Table> tables, int variable) {
-        Set<Integer> found = new TreeSet<>();
-        tables.forEach(table -> found.addAll(table.variables()));
-        found.remove(variable);
-        return List.copyOf(found);
+    private static List<Integer> others(Table table, int variable) {
+        return table.variables().stream().filter(other -> other != variable).toList();
     }
 
     /** Sets the variables to each combination in turn, and records its score. */
@@ -157,6 +162,9 @@ final class Elimination {
     }
 
     private void add(Table table) {
-        table.variables().forEach(variable -> touching.get(variable).add(table));
+        for (int variable : table.variables()) {
+            touching.get(variable).add(table);
+            adjacent.get(variable).addAll(others(table, variable));
+        }
     }
 }

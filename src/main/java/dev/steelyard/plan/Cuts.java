@@ -19,6 +19,9 @@ import org.apache.calcite.rel.core.Sort;
 
 /** Chooses the nodes to store so that no query outgrows its dialect. A site that stores nothing is given no such query. */
 final class Cuts {
+    /** However few its rows, a deeper query takes longer to plan again for each reader than to store. */
+    private static final int MOST_REPEATED_DEPTH = 32;
+
     private Cuts() {}
 
     static Set<Node> of(Placement placement, Predicate<Node> isStoredAnyway) {
@@ -30,7 +33,7 @@ final class Cuts {
                     input -> placement.site(input).equals(site) && !cuts.contains(input) && !isStoredAnyway.test(input)
                             ? requireNonNull(extents.get(input))
                             : Extent.NONE;
-            Extent extent = Extent.of(node, ofInput);
+            Extent extent = Extent.of(placement.graph(), node, ofInput);
             if (!extent.fits(site.dialect()) && placement.roles().stages(site)) {
                 // A staging table would not keep the order of a preview.
                 Iterator<Node> largestFirst = node.inputs().stream()
@@ -44,8 +47,11 @@ final class Cuts {
                         .iterator();
                 while (!extent.fits(site.dialect()) && largestFirst.hasNext()) {
                     cuts.add(largestFirst.next());
-                    extent = Extent.of(node, ofInput);
+                    extent = Extent.of(placement.graph(), node, ofInput);
                 }
+            }
+            if (extent.depth() > MOST_REPEATED_DEPTH && placement.graph().isShared(node) && placement.roles().stages(site)) {
+                cuts.add(node);
             }
             extents.put(node, extent);
         }

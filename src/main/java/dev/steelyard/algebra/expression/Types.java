@@ -1,5 +1,7 @@
 package dev.steelyard.algebra.expression;
 
+import java.util.stream.Collectors;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.catalog.DataType;
@@ -56,6 +58,9 @@ public final class Types {
             Map.entry(Kind.OTHER, SqlTypeName.OTHER),
             Map.entry(Kind.NULL, SqlTypeName.NULL)));
 
+    private static final Map<SqlTypeName, DataType> BY_NAME = PLAIN.entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getValue, entry -> DataType.of(entry.getKey())));
+
     private Types() {}
 
     public static RelDataType toCalcite(DataType type) {
@@ -83,12 +88,13 @@ public final class Types {
             case DECIMAL -> DataType.decimal(type.getPrecision(), type.getScale());
             case VARCHAR -> DataType.text(Math.max(0, type.getPrecision()));
             case ARRAY -> DataType.of(Kind.ARRAY);
-            default ->
-                PLAIN.entrySet().stream()
-                        .filter(entry -> entry.getValue() == type.getSqlTypeName())
-                        .map(entry -> DataType.of(entry.getKey()))
-                        .findFirst()
-                        .orElseThrow(InvalidFlowException::alreadyReported);
+            default -> {
+                DataType plain = BY_NAME.get(type.getSqlTypeName());
+                if (plain == null) {
+                    throw InvalidFlowException.alreadyReported();
+                }
+                yield plain;
+            }
         };
     }
 
