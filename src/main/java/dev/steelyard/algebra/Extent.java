@@ -1,14 +1,12 @@
 package dev.steelyard.algebra;
 
+import com.google.common.math.LongMath;
 import dev.steelyard.algebra.expression.Fallibility;
-
+import dev.steelyard.dialect.Dialect;
+import java.util.function.Function;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-
-import com.google.common.math.LongMath;
-import dev.steelyard.dialect.Dialect;
-import java.util.function.Function;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 
@@ -47,7 +45,8 @@ public record Extent(int depth, long parts) {
             return 3;
         }
         Node input = node.input();
-        boolean followsNamed = input.step().named() && !input.step().id().equals(node.step().id());
+        boolean followsNamed =
+                input.step().named() && !input.step().id().equals(node.step().id());
         return followsNamed && (node.rel() instanceof Filter || node.rel() instanceof Join) ? 1 : 0;
     }
 

@@ -76,7 +76,8 @@ public final class Facts {
                 below.node(),
                 below.node().rel() instanceof Scan scan
                         ? ImmutableBitSet.of(below.columns().asList().stream()
-                                .filter(column -> scan.source().columns().get(column).notNull())
+                                .filter(column ->
+                                        scan.source().columns().get(column).notNull())
                                 .toList())
                         : below.columns());
     }
@@ -118,7 +119,9 @@ public final class Facts {
         Lineage start = lineage(node, column);
         return !start.padded()
                 && start.node().rel() instanceof Scan scan
-                && scan.table().filter(table -> table.form() != Table.Form.INDIRECT).isPresent()
+                && scan.table()
+                        .filter(table -> table.form() != Table.Form.INDIRECT)
+                        .isPresent()
                 && scan.source().columns().get(start.column()).notNull();
     }
 
@@ -186,7 +189,8 @@ public final class Facts {
         }
         if (rel instanceof Aggregate aggregate) {
             return column < aggregate.getGroupCount()
-                    ? Optional.of(new Lineage(node.input(), aggregate.getGroupSet().nth(column), at.padded()))
+                    ? Optional.of(
+                            new Lineage(node.input(), aggregate.getGroupSet().nth(column), at.padded()))
                     : Optional.empty();
         }
         if (rel instanceof Join join) {
@@ -195,9 +199,12 @@ public final class Facts {
             return Optional.of(
                     column < width
                             ? new Lineage(node.input(), column, at.padded() || type.generatesNullsOnLeft())
-                            : new Lineage(node.inputs().get(1), column - width, at.padded() || type.generatesNullsOnRight()));
+                            : new Lineage(
+                                    node.inputs().get(1), column - width, at.padded() || type.generatesNullsOnRight()));
         }
-        return node.inputs().isEmpty() || rel instanceof Union || column >= node.input().width()
+        return node.inputs().isEmpty()
+                        || rel instanceof Union
+                        || column >= node.input().width()
                 ? Optional.empty()
                 : Optional.of(new Lineage(node.input(), column, at.padded()));
     }

@@ -3,11 +3,9 @@ package dev.steelyard.algebra;
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.site.Site;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -86,8 +86,7 @@ final class Elimination {
                 removed.push(new Removed(variable, tables));
             } else {
                 choices[variable] = safe.get(variable);
-                tables.forEach(table ->
-                        add(tabulate(others(table, variable), choices, () -> lookUp(table, choices))));
+                tables.forEach(table -> add(tabulate(others(table, variable), choices, () -> lookUp(table, choices))));
             }
             gone.set(variable);
             neighbours.forEach(neighbour -> turns.add(turn(neighbour)));

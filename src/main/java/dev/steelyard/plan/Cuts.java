@@ -50,7 +50,9 @@ final class Cuts {
                     extent = Extent.of(placement.graph(), node, ofInput);
                 }
             }
-            if (extent.depth() > MOST_REPEATED_DEPTH && placement.graph().isShared(node) && placement.roles().stages(site)) {
+            if (extent.depth() > MOST_REPEATED_DEPTH
+                    && placement.graph().isShared(node)
+                    && placement.roles().stages(site)) {
                 cuts.add(node);
             }
             extents.put(node, extent);

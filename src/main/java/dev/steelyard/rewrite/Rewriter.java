@@ -11,11 +11,15 @@ public final class Rewriter {
 
     public static Graph rewrite(Graph graph, Optimize optimize) {
         List<UnaryOperator<Graph>> passes = List.of(
+                new InlineSmallLookups(optimize), // While the inline rows are as they were written.
+                new UseSortedInput(optimize), // While the sort that the user wrote is still there.
                 new DropNeedlessSorts(optimize),
                 new PushFilters(optimize), // After the sorts are gone, since a filter stops at one.
                 new DropUnusedJoins(optimize), // Before a filter is implied for a table that is not needed.
                 new ImplyFilters(optimize),
                 new ShareWork(optimize), // After the filters have moved, since they stop at a shared node.
+                new FlattenExpressions(),
+                new FactorCommonExpressions(),
                 new SplitUnpushableCalls(optimize),
                 new HoldSharedRows()); // Last, because the others change what is shared.
         Graph rewritten = graph;

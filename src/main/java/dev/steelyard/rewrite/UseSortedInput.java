@@ -30,7 +30,7 @@ import org.apache.calcite.rel.core.Sort;
  * of its own, so a false one fails the run whether or not this fires.
  *
  * <p>Only the engine keeps rows in order, and only through filters and projections. So the flow must have no database to
- * place those in, and none of them may be stored on the way.
+ * place those in, and none of them may be shared, since it could then be stored.
  */
 final class UseSortedInput implements UnaryOperator<Graph> {
     /** Far below the depth at which a query is cut by a staging table. */
@@ -62,6 +62,7 @@ final class UseSortedInput implements UnaryOperator<Graph> {
                         .toList();
                 // The first is the target's own, which carries the order of the second.
                 if (sorts.size() == 2
+                        && !graph.isShared(scan)
                         && scan.rel() instanceof Scan read
                         && read.source() instanceof Source.OfTable file
                         && isInOrder(sorts.get(1), file)) {

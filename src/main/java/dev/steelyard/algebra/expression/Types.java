@@ -1,7 +1,5 @@
 package dev.steelyard.algebra.expression;
 
-import java.util.stream.Collectors;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.steelyard.catalog.DataType;
@@ -13,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
