@@ -67,6 +67,14 @@ record Case(Map<String, String> sections, ListMultimap<String, String> options) 
         return sections.getOrDefault(special, sections.getOrDefault(name, ""));
     }
 
+    /** Writes the files, and fills the databases. */
+    void setUp(Workspace workspace, Layout layout) {
+        sections.forEach(workspace::write);
+        workspace.flow(section("flow.yaml", layout.source()));
+        workspace.src().sql(section("src.sql", layout.source()));
+        workspace.dw().sql(section("dw.sql", layout.target()));
+    }
+
     /** What changes in the source before each later run. */
     List<String> changes(Product product) {
         return sections.keySet().stream()

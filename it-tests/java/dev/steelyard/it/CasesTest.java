@@ -50,10 +50,7 @@ class CasesTest {
 
     private static void check(Case given, Variant variant, Workspace workspace) {
         Layout layout = variant.layout();
-        given.sections().forEach(workspace::write);
-        workspace.flow(given.section("flow.yaml", layout.source()));
-        workspace.src().sql(given.section("src.sql", layout.source()));
-        workspace.dw().sql(given.section("dw.sql", layout.target()));
+        given.setUp(workspace, layout);
         List<String> expectedTables = new ArrayList<>(tables(workspace));
         expectedTables.addAll(given.words("creates"));
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestFactory;
  * Each case plans the same from its saved catalog as from its databases, before and after its first run. A seed, which
  * -Dseed=N changes, picks a layout and two plans for each.
  */
-@Tag("cases")
+@Tag("catalog")
 class OfflineCasesTest {
     private static final List<String> PLANS = List.of("engine", "source", "target", "full", "balanced");
 
@@ -51,10 +51,7 @@ class OfflineCasesTest {
 
     private static void check(String name, Case given, Layout layout, List<String> plans) throws IOException {
         try (Workspace workspace = new Workspace(layout)) {
-            given.sections().forEach(workspace::write);
-            workspace.flow(given.section("flow.yaml", layout.source()));
-            workspace.src().sql(given.section("src.sql", layout.source()));
-            workspace.dw().sql(given.section("dw.sql", layout.target()));
+            given.setUp(workspace, layout);
             compare(name, given, workspace, plans.get(0));
             command(given, workspace, "run", "--plan", "full");
             compare(name, given, workspace, plans.get(1));
