@@ -18,6 +18,7 @@ import dev.steelyard.algebra.lowering.Surroundings;
 import dev.steelyard.algebra.lowering.Variables;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
+import dev.steelyard.connector.cache.CacheFolder;
 import dev.steelyard.connector.duckdb.Engine;
 import dev.steelyard.connector.file.LocalFiles;
 import dev.steelyard.diagnostic.Code;
@@ -40,6 +41,7 @@ import dev.steelyard.plan.Script;
 import dev.steelyard.plan.Settings;
 import dev.steelyard.plan.StateTables;
 import dev.steelyard.rewrite.Rewriter;
+import dev.steelyard.rewrite.UseCaches;
 import dev.steelyard.run.Comparer;
 import dev.steelyard.run.Comparison;
 import dev.steelyard.run.Listener;
@@ -79,11 +81,13 @@ public final class Steelyard implements AutoCloseable {
     private final OpenSites sites;
     private final LazyEngine engine;
     private final LocalFiles files;
+    private final CacheFolder caches;
     private final Instant now;
     private final History history;
     private final Supplier<Experience> experience;
     private final long openedNanoseconds = System.nanoTime();
     private final String runTag = HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 10);
+    private UseCaches.Mode caching = UseCaches.Mode.USE;
 
     public Steelyard(Request request) {
         this(request, CatalogSource.of(request));
@@ -96,6 +100,7 @@ public final class Steelyard implements AutoCloseable {
         this.sites = new OpenSites(flow, request.dialects(), source, diagnostics);
         this.engine = new LazyEngine(request.dialects());
         this.files = new LocalFiles(engine);
+        this.caches = new CacheFolder(Home.of(request).folder().resolve("lookups"), Instant.now());
         this.now = Objects.requireNonNullElseGet(request.now(), Instant::now).truncatedTo(ChronoUnit.MICROS);
         this.history = new History(request);
         this.experience = Suppliers.memoize(() ->
@@ -138,13 +143,13 @@ public final class Steelyard implements AutoCloseable {
 
     private Script compile(PlanKind kind) {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
-        Plan plan = plan(lowering().whole(), kind, tag, Settings.Purpose.RUN);
+        Plan plan = script(lowering().whole(), kind, tag, List.of());
         if (plan.makesScript()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);
             Variables variables = new Variables(plan.sites().get(0), new Answers(engine));
             Graph graph = lowering(runId, clock, variables).whole();
-            plan = plan(graph, kind, tag, Settings.Purpose.RUN, variables.all());
+            plan = script(graph, kind, tag, variables.all());
         }
         return Script.of(flow.name(), plan, sites::opening);
     }
@@ -162,6 +167,11 @@ public final class Steelyard implements AutoCloseable {
         }
     }
 
+    /** Makes a run read the source of each persistent lookup cache, however young it is. */
+    public void refreshCaches() {
+        caching = UseCaches.Mode.REFRESH;
+    }
+
     /** If rows are rejected and that fails the run, they can be kept in their staging table. */
     public Outcome run(Listener listener, boolean keepStaging) {
         // The catalog must show what a killed run had lifted.
@@ -170,6 +180,7 @@ public final class Steelyard implements AutoCloseable {
         Plan plan = plan(graph, chosen(), runTag, Settings.Purpose.RUN);
         try {
             Outcome outcome = execute(plan, listener);
+            caches.publish();
             history.record(() -> experience.get().learn(outcome));
             return outcome;
         } catch (RunFailure failure) {
@@ -241,6 +252,7 @@ public final class Steelyard implements AutoCloseable {
     @Override
     public void close() {
         try (files;
+                caches;
                 engine) {
             sites.close();
         }
@@ -264,7 +276,13 @@ public final class Steelyard implements AutoCloseable {
     }
 
     private Plan plan(Graph graph, PlanKind kind, String tag, Settings.Purpose purpose) {
-        return plan(graph, kind, tag, purpose, List.of());
+        Graph cached = new UseCaches(flow, engine, caches, caching, purpose == Settings.Purpose.RUN).apply(graph);
+        return plan(cached, kind, tag, purpose, List.of());
+    }
+
+    private Plan script(Graph graph, PlanKind kind, String tag, List<Variable> variables) {
+        Graph uncached = new UseCaches(flow, engine, caches, UseCaches.Mode.IGNORE, false).apply(graph);
+        return plan(uncached, kind, tag, Settings.Purpose.RUN, variables);
     }
 
     private Plan plan(Graph graph, PlanKind kind, String tag, Settings.Purpose purpose, List<Variable> variables) {

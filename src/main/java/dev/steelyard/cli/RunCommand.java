@@ -20,8 +20,16 @@ final class RunCommand extends FlowCommand {
             description = "If rejected rows fail the run, keep them and print the query that finds them.")
     private boolean keepStaging;
 
+    @Option(
+            names = "--refresh-caches",
+            description = "Read the source of each persistent lookup cache, however young it is.")
+    private boolean refreshCaches;
+
     @Override
     int execute(Steelyard steelyard) {
+        if (refreshCaches) {
+            steelyard.refreshCaches();
+        }
         Outcome outcome = dryRun ? steelyard.dryRun(progress()) : steelyard.run(progress(), keepStaging);
         out().print(
                         json()

@@ -1,5 +1,6 @@
 package dev.steelyard.flow;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,8 +33,11 @@ final class CombinationReader {
     static Operation lookup(Value body, Mentions mentions) {
         Settings settings = body.settings(LOOKUP);
         mentions.input(settings.get("with").text());
-        Lookup.Cache cache =
-                settings.find("cache").flatMap(CombinationReader::cache).orElse(Lookup.Cache.AUTO);
+        Optional<Value> caching = settings.find("cache");
+        Optional<Duration> persistence = caching.filter(Value::isMapping)
+                .flatMap(value ->
+                        Durations.read(value.settings(Words.of("persistent")).get("persistent")));
+        Lookup.Cache cache = caching.flatMap(CombinationReader::cache).orElse(Lookup.Cache.AUTO);
         Lookup.Multiple multiple = settings.choice("multiple", Lookup.Multiple.ERROR);
         Lookup.Missing missing = settings.choice("missing", Lookup.Missing.KEEP);
         List<Text> orderBy = List.of();
@@ -52,7 +56,8 @@ final class CombinationReader {
                 orderBy,
                 missing,
                 settings.find("defaults").map(ColumnLists::expressions).orElse(List.of()),
-                cache);
+                cache,
+                persistence.orElse(null));
     }
 
     static Operation diff(Value body, Mentions mentions) {
@@ -80,7 +85,10 @@ final class CombinationReader {
 
     private static Optional<Lookup.Cache> cache(Value cache) {
         if (cache.isMapping()) {
-            cache.settings(Words.of().andLater("persistent"));
+            return Optional.of(Lookup.Cache.FULL);
+        }
+        if (cache.text().value().regionMatches(true, 0, "persistent", 0, "persistent".length())) {
+            cache.refuse("a maximum age", "write it like cache: {persistent: 12h}");
             return Optional.empty();
         }
         return cache.choice(Lookup.Cache.class);

@@ -1,12 +1,15 @@
 package dev.steelyard.flow;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fetches columns of the rows that match each row of the stream.
  *
  * @param orderBy over the other input's columns, each like {@code since desc}
  * @param defaults for fetched columns, where no row matches
+ * @param persistence the maximum age of the other input's rows, if they are kept between runs
  */
 public record Lookup(
         Operation.Match match,
@@ -15,7 +18,8 @@ public record Lookup(
         List<Text> orderBy,
         Missing missing,
         List<Operation.Assignment> defaults,
-        Cache cache)
+        Cache cache,
+        @Nullable Duration persistence)
         implements Operation {
     public enum Multiple {
         ERROR,

@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.CacheUse;
 import dev.steelyard.algebra.DimensionLoad;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Facts;
@@ -38,6 +39,9 @@ public final class Planner {
             if (effect instanceof FileIntake intake) {
                 files.read(intake);
             }
+            if (effect instanceof CacheUse use) {
+                new CachePlanner(shop).load(use);
+            }
             if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {
                 new MarkPlanner(shop, advance).claim();
             }
@@ -50,6 +54,8 @@ public final class Planner {
                 new DimensionPlanner(new Target(shop, dimension, round), dimension).plan();
             } else if (effect instanceof FileOutput output) {
                 files.write(output, round);
+            } else if (effect instanceof CacheUse use) {
+                new CachePlanner(shop).save(use, round);
             } else if (effect.destination().isEmpty() && !(effect instanceof FileIntake)) {
                 new CheckPlanner(shop, effect, round).plan();
             } else if (effect instanceof MarkAdvance advance && !settings.rehearsal()) {

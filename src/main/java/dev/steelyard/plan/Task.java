@@ -1,5 +1,6 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.algebra.CacheUse;
 import dev.steelyard.algebra.FileIntake;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -205,6 +206,20 @@ public sealed interface Task {
         @Override
         public String purpose() {
             return "put " + target.name() + " in place";
+        }
+    }
+
+    /** Makes a table with its SQL and fills it from a lookup's cache, or else saves the rows of its SQL as that cache. */
+    record OnCache(CacheUse use, Site site, String sql, List<Field> fields) implements Task {
+        @Override
+        public Phase phase() {
+            return Phase.WORK;
+        }
+
+        @Override
+        public String purpose() {
+            return (use.isHit() ? "read" : "save") + " the cache of step "
+                    + use.step().id();
         }
     }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.steelyard.algebra.CacheUse;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.history.Recalled;
@@ -16,12 +17,14 @@ import dev.steelyard.plan.Task;
 import dev.steelyard.run.Comparison;
 import dev.steelyard.run.Outcome;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Plans, outcomes and mistakes as JSON. Scripts rely on these keys, so one is added but never renamed or removed. */
@@ -46,7 +49,7 @@ public final class JsonReport {
                 .toList();
         Outcome expected = new Outcome(plan, Duration.ZERO, List.of(), transfers, estimates);
         ObjectNode json = writes(placement(MAPPER.createObjectNode().put("flow", flow), expected), expected);
-        return text(HistoryReport.addTo(ExplainReport.addTo(json, plan), recalled));
+        return text(HistoryReport.addTo(ExplainReport.addTo(caches(json, plan), plan), recalled));
     }
 
     public static String compile(String flow, Script script) {
@@ -69,7 +72,7 @@ public final class JsonReport {
         outcome.dropped()
                 .forEach((output, rows) ->
                         dropped.addObject().put("output", output).put("rows", rows));
-        return text(RunReport.addTo(writes(json, outcome), outcome));
+        return text(RunReport.addTo(caches(writes(json, outcome), outcome.plan()), outcome));
     }
 
     public static String compare(String flow, Comparison comparison) {
@@ -78,6 +81,26 @@ public final class JsonReport {
 
     public static String demo(String flow, Path file, double scale, Comparison comparison) {
         return text(comparison(flow, comparison).put("file", file.toString()).put("scale", scale));
+    }
+
+    private static ObjectNode caches(ObjectNode json, Plan plan) {
+        ArrayNode caches = json.putArray("caches");
+        for (Task task : plan.tasks()) {
+            if (task instanceof Task.OnCache cache) {
+                CacheUse use = cache.use();
+                Optional<Duration> age = use.entry().age();
+                caches.addObject()
+                        .put("id", use.step().id())
+                        .put("action", use.isHit() ? "use" : "save")
+                        .put(
+                                "age_seconds",
+                                age.map(known -> BigDecimal.valueOf(known.toMillis(), 3))
+                                        .orElse(null))
+                        .put("max_age_seconds", use.maxAge().toSeconds())
+                        .put("rows", age.map(known -> use.entry().rows()).orElse(null));
+            }
+        }
+        return json;
     }
 
     private static ObjectNode comparison(String flow, Comparison comparison) {

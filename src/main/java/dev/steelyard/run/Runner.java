@@ -2,9 +2,11 @@ package dev.steelyard.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.algebra.CacheUse;
 import dev.steelyard.algebra.FileIntake;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
+import dev.steelyard.catalog.TableName;
 import dev.steelyard.dialect.SqlText;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.plan.Task;
@@ -93,6 +95,8 @@ public final class Runner {
                 rows = send(send);
             } else if (task instanceof Task.OnFiles work) {
                 handle(work);
+            } else if (task instanceof Task.OnCache cache) {
+                handle(cache);
             } else if (task instanceof Task.Deliver deliver) {
                 task.site().read(bound(task.sql()), deliver.fields(), output.apply(deliver.fields()), listener::moved);
             } else if (task instanceof Task.Count count) {
@@ -129,6 +133,20 @@ public final class Runner {
         return bindings.isEmpty()
                 ? sql
                 : SqlText.bind(sql, parameter -> Optional.ofNullable(bindings.get(parameter.text())));
+    }
+
+    private void handle(Task.OnCache task) {
+        CacheUse use = task.use();
+        TableName table = use.table();
+        if (table == null) {
+            use.entry()
+                    .save(
+                            use.maxAge(),
+                            sink -> task.site().read(bound(task.sql()), task.fields(), sink, listener::moved));
+        } else {
+            task.site().execute(task.sql());
+            task.site().load(table, task.fields(), use.entry()::read);
+        }
     }
 
     private void handle(Task.OnFiles task) {

@@ -54,7 +54,9 @@ class MistakesTest {
             write: {connection: db, table: t, create: yes} ¦ 6:45 BAD_VALUE ¦ true, false
             read: {topic: news} ¦ 6:10 UNSUPPORTED ¦ not supported in this release
             rank: {by: a} ¦ 6:3 MISSING_KEY ¦ step "rank_2" needs "order_by"
-            lookup: {with: src, on: a, fetch: b, cache: full} ¦ 6:47 UNSUPPORTED ¦ "full" for "cache"
+            lookup: {with: src, on: a, fetch: b, cache: persistent} ¦ 6:47 BAD_VALUE ¦ cache: {persistent: 12h}
+            lookup: {with: src, on: a, fetch: b, cache: {persistent: 60}} ¦ 6:60 BAD_VALUE ¦ with its unit
+            lookup: {with: src, on: a, fetch: b, cache: {persistent: 1 month}} ¦ 6:60 BAD_VALUE ¦ 12h, 7d
             """)
     void mistakeBreaksOnlyItsStep(String step, String place, String words) throws IOException {
         Reading reading = Reading.ofStep(folder, step);

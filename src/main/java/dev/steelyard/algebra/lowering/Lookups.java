@@ -1,8 +1,11 @@
 package dev.steelyard.algebra.lowering;
 
+import dev.steelyard.algebra.CacheRequest;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Facts;
+import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Rejection;
@@ -15,6 +18,7 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.flow.Lookup;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Step;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -31,6 +35,26 @@ final class Lookups {
     private Lookups() {}
 
     static Outputs lookup(Context context, Node stream, Node table, Lookup lookup) {
+        Duration maxAge = lookup.persistence();
+        if (maxAge == null) {
+            return lower(context, stream, table, lookup);
+        }
+        Step step = context.step();
+        Node own = Nodes.pick(step, table, table.all().asList());
+        Outputs outputs = lower(context, stream, own, lookup);
+        ImmutableBitSet used = new Liveness(new Graph(List.of(new Effect.Output(step, outputs.rows())))).of(own);
+        RexNode condition = Pairing.of(context, stream, own, lookup.match()).condition();
+        context.effects()
+                .add(new CacheRequest(
+                        step,
+                        own,
+                        used,
+                        Equalities.of(condition, stream.width()).columns(1),
+                        maxAge));
+        return outputs;
+    }
+
+    private static Outputs lower(Context context, Node stream, Node table, Lookup lookup) {
         Step step = context.step();
         String other = step.inputs().get(1).step();
         if (step.maxRejects() != null && lookup.missing() != Lookup.Missing.REJECT) {
