@@ -121,10 +121,32 @@ class AlternativesTest {
     }
 
     @Test
+    void eachOfSeveralLookupsGetsItsKeys() {
+        String lookups = IntStream.rangeClosed(1, 6)
+                .mapToObj(turn ->
+                        "- {id: o#, read: {connection: src, query: 'select id, serial + # as s# from orders'}}\n- {id: l#, from: l@, lookup: {with: o#, on: customer = o#.id, fetch: [s#]}}\n"
+                                .replace("#", "" + turn)
+                                .replace("@", "" + (turn - 1)))
+                .collect(Collectors.joining());
+        Workspace workspace = LOADED.computeIfAbsent(Layout.SPLIT, AlternativesTest::load);
+        workspace.dw().sql("drop table if exists answer");
+
+        Result run = workspace
+                .flow("steps:\n- {id: l0, read: {connection: dw, table: watched}}\n" + lookups
+                        + "- write: {connection: dw, table: answer, create: true}")
+                .command("run", "--json")
+                .exits(0);
+
+        assertThat(workspace.dw().rows("select s1, s6 from answer where customer = 8"))
+                .isEqualTo("9|14\n");
+        assertThat(run.rowsMoved()).isLessThan(100);
+    }
+
+    @Test
     void aCountOfNoRowsIsStillZero() {
         Result run = run(
                 Layout.SPLIT,
-                "join: {with: watched, on: customer > watched.customer + 2000}, aggregate: {compute: {n: count(*), s: sum(amount)}}",
+                "join: {with: watched, on: customer > watched.customer + 2000, type: semi}, aggregate: {compute: {n: count(*), s: sum(amount)}}",
                 "values (0, null)");
 
         assertThat(run.out()).contains("adds up the rows");

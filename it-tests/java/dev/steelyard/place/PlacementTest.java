@@ -78,7 +78,7 @@ class PlacementTest {
             prefer: {join: [source, engine]} | src src engine    | named  | engine, as source cannot hold: its rows come from src and dw
             avoid: [src]                     | dw dw dw          | paid   | avoid keeps work off src
             avoid: [dw]                      | src src engine    | named  | avoid keeps work off dw
-            stop_at: totals                  | src engine engine | totals | stop_at lets nothing be pushed across it
+            stop_at: totals                  | src engine dw     | totals | stop_at lets nothing be pushed across it
             """)
     void aWishMovesAStep(String wish, String sites, String step, String reason) {
         Result run = run(FLOW + "optimize: {" + wish + "}", "--strict");

@@ -72,6 +72,10 @@ public interface Effect {
         /** Past this many, a query's text costs more to parse than the rows that it spares. */
         public static final int MOST = 200_000;
 
+        public static int mostAt(Site site) {
+            return Math.min(MOST, site.dialect().mostListValues());
+        }
+
         @Override
         public Effect withInput(Node other) {
             return new Keys(step, other, batch, to);

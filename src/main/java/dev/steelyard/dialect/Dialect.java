@@ -9,6 +9,7 @@ import dev.steelyard.catalog.TableName;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -113,6 +114,11 @@ public final class Dialect {
         List<DialectFile> layers = new ArrayList<>(files);
         layers.add(DialectFile.of(merged.origin(), entries));
         return new Dialect(name, layers, templates, siblings, new Findings(findings.product(), entries, Map.of()));
+    }
+
+    /** How many values an IN list may have. */
+    public int mostListValues() {
+        return new BigDecimal(required("query.max-list")).intValue();
     }
 
     public double cost(Cost cost) {

@@ -79,6 +79,7 @@ record DialectFile(String origin, Map<String, String> entries) {
         }
         if (key.equals("identifier.max-bytes")
                 || key.equals("table.varchar-budget")
+                || key.equals("query.max-list")
                 || Arrays.stream(Cost.values()).anyMatch(cost -> cost.key().equals(key))) {
             return new BigDecimal(value);
         }

@@ -8,6 +8,7 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.TableChange;
 import dev.steelyard.dialect.Cost;
 import dev.steelyard.site.Site;
+import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -33,6 +34,10 @@ final class CostModel {
         return node.rel() instanceof Hold ? store(node, site, 1) : work.of(node, site);
     }
 
+    double seconds(List<Node> nodes, Site site) {
+        return nodes.stream().mapToDouble(node -> work(node, site)).sum() / 1e9;
+    }
+
     Optional<String> drawback(Node node, Site site) {
         return work.drawback(node, site);
     }
@@ -45,11 +50,8 @@ final class CostModel {
     double effect(Effect effect, Site from) {
         Node rows = effect.input();
         if (effect instanceof Effect.Keys keys) {
-            double count = estimates.of(rows).rows();
             return moves.export(rows, rows.all(), from)
-                    + Math.min(count, Effect.Keys.MOST) * rates.of(keys.to(), Cost.SEND_NS_PER_KEY)
-                    // Past the most that are sent, the filter would let every row through after all.
-                    + (count > Effect.Keys.MOST ? Float.MAX_VALUE : 0);
+                    + estimates.of(rows).rows() * rates.of(keys.to(), Cost.SEND_NS_PER_KEY);
         }
         if (effect instanceof TableChange change) {
             return loads.of(change, from);

@@ -13,11 +13,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Places a graph. Under the balanced plan it also tries each alternative, and keeps those that make the plan quicker. */
@@ -85,30 +86,47 @@ public final class Placer {
         return attempt;
     }
 
-    /** Takes the alternative that saves most, and then looks again among those that saved anything. */
+    /**
+     * Takes the alternative that saves most, and then looks again. One alternative seldom makes another save more, so those that
+     * saved less the last time than the best does now are not tried again yet, and those that saved nothing never.
+     */
     private Attempt improve(Attempt start, List<Appraisal.Rival> rivals) {
         Attempt current = start;
-        Set<String> settled = new HashSet<>();
+        Map<String, Double> savings = new HashMap<>();
+        ToDoubleFunction<Alternative> promise =
+                alternative -> savings.getOrDefault(describe(alternative), Double.POSITIVE_INFINITY);
         int trials = Math.max(1, NODE_BUDGET / start.trial().graph().nodes().size());
         while (trials > 0 && current.trial().movesRows()) {
-            Attempt best = current;
-            for (Alternative alternative : current.trial().alternatives()) {
-                if (trials > 0 && !settled.contains(describe(alternative))) {
-                    trials--;
-                    Attempt before = current;
-                    Optional<Attempt> tried = new Diagnostics().attempt(() -> with(before, alternative));
-                    if (tried.isEmpty() || !tried.get().trial().beats(current.trial())) {
-                        settled.add(describe(alternative));
-                    } else if (tried.get().trial().beats(best.trial())) {
-                        best = tried.get();
-                    }
+            Attempt before = current;
+            double most = 0;
+            // Half of the trials are kept for the alternatives that are taken later.
+            int untried = Math.max(1, trials / 2);
+            for (Alternative alternative : before.trial().alternatives().stream()
+                    .sorted(Comparator.comparingDouble(promise).reversed())
+                    .toList()) {
+                boolean isNew = !savings.containsKey(describe(alternative));
+                if (trials == 0 || promise.applyAsDouble(alternative) <= most || (isNew && most > 0 && untried <= 0)) {
+                    continue;
+                }
+                trials--;
+                untried--;
+                Optional<Attempt> tried = new Diagnostics()
+                        .attempt(() -> with(before, alternative))
+                        .filter(attempt -> attempt.trial().beats(before.trial()));
+                double saving = tried.map(attempt -> Math.max(
+                                1,
+                                before.trial().nanoseconds() - attempt.trial().nanoseconds()))
+                        .orElse(0.0);
+                savings.put(describe(alternative), saving);
+                if (saving > most) {
+                    most = saving;
+                    current = tried.orElseThrow();
                 }
             }
-            if (best.taken().size() == current.taken().size()) {
+            if (most == 0) {
                 break;
             }
-            settled.add(describe(best.taken().get(best.taken().size() - 1)));
-            current = best;
+            savings.put(describe(current.taken().get(current.taken().size() - 1)), 0.0);
         }
         if (current.taken().size() > start.taken().size()) {
             rivals.add(new Appraisal.Rival(

@@ -23,6 +23,7 @@ import dev.steelyard.flow.Step;
 import dev.steelyard.flow.Text;
 import dev.steelyard.site.Site;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -31,6 +32,8 @@ import org.apache.calcite.rex.RexInputRef;
 
 /** Says why each step runs where it does, and which of the user's wishes had to give way. */
 final class Reasons {
+    private static final double NOTABLE_SECONDS = 0.25;
+
     private final Graph graph;
     private final Candidates candidates;
     private final Wishes wishes;
@@ -251,11 +254,44 @@ final class Reasons {
                 .filter(input -> site(input).equals(roles.engine()))
                 .findFirst()
                 .map(input -> rowsOf(input) + " are already there");
-        return already.or(() -> whyNotAtSource(nodes))
+        return slowerAtSource(nodes)
+                .or(() -> already)
+                .or(() -> whyNotAtSource(nodes))
+                .or(() -> nextInEngine(nodes))
                 .orElse(
                         wishes.plan() == PlanKind.BALANCED
                                 ? "estimated to be quicker there than in a database"
                                 : "a preference or pin of another step keeps it there");
+    }
+
+    /** Where the work itself is worth moving its rows for. */
+    private Optional<String> slowerAtSource(List<Node> nodes) {
+        Node last = nodes.get(nodes.size() - 1);
+        double here = costs.seconds(nodes, site(last));
+        return roles.sourcesOf(last).stream()
+                .filter(source -> wishes.plan() == PlanKind.BALANCED && roles.isSource(last, source))
+                .filter(source -> nodes.stream()
+                        .allMatch(node -> obstacle(node, source)
+                                .or(() -> costs.drawback(node, source))
+                                .isEmpty()))
+                .filter(source -> costs.seconds(nodes, source) > here + NOTABLE_SECONDS)
+                .findFirst()
+                .map(source -> String.format(
+                        Locale.ROOT,
+                        "its work takes about %.1f s there, and %.1f s in %s",
+                        Math.max(0.1, here),
+                        costs.seconds(nodes, source),
+                        source.name()));
+    }
+
+    private Optional<String> nextInEngine(List<Node> nodes) {
+        return graph.readers(nodes.get(nodes.size() - 1)).stream()
+                .filter(reader -> wishes.plan() == PlanKind.BALANCED
+                        && site(reader).equals(roles.engine())
+                        && !nodes.get(0).step().id().equals(reader.step().id()))
+                .findFirst()
+                .map(reader ->
+                        "its rows go there anyway, for \"" + reader.step().id() + "\"");
     }
 
     private String homeless(Node node) {

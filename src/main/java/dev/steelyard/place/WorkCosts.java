@@ -133,7 +133,11 @@ final class WorkCosts {
         CallCosts calls = new CallCosts(site, rates);
         double input = rows(node.input());
         if (rel instanceof Filter filter) {
-            double testing = input * calls.of(filter.getCondition());
+            // Seeking a key in a list is what a join would do with it.
+            double testing = input
+                    * (SentKeys.isIn(filter.getCondition())
+                            ? rates.of(site, Cost.JOIN_NS_PER_ROW) / 2
+                            : calls.of(filter.getCondition()));
             return Facts.isIndexed(node.input(), sought(filter.getCondition()), site)
                     ? Math.min(testing, probing(rows(node), node.input(), site))
                     : testing;
@@ -203,7 +207,7 @@ final class WorkCosts {
     /** Finding so many rows through an index, in place of scanning its table. */
     private double probing(double probes, Node indexed, Site site) {
         double spared = 0;
-        for (Node at = indexed; !graph.isShared(at); at = at.input()) {
+        for (Node at = indexed; !graph.isShared(at) || at.rel() instanceof Scan; at = at.input()) {
             spared += alone(at, site);
             if (at.inputs().isEmpty()) {
                 break;

@@ -19,9 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the keys that a run has fetched into the SQL that takes the place of their parameters. */
 public record KeyList(Site site, int batch, List<DataType> types) {
+    /** At four bytes each, they still fit the 16 MB that MariaDB allows a statement. */
+    private static final int MOST_CHARACTERS = 3_000_000;
+
     /** Each parameter's SQL. With too many keys, or one that the site may not hold, such as an infinite date, none is sent and every row passes. */
     public Map<String, String> bindings(List<List<@Nullable Object>> rows) {
-        boolean sendable = rows.size() <= Effect.Keys.MOST
+        boolean sendable = rows.size() <= Effect.Keys.mostAt(site)
+                && rows.stream()
+                                .flatMap(List::stream)
+                                .mapToLong(value -> value instanceof String text ? text.length() : 0)
+                                .sum()
+                        <= MOST_CHARACTERS
                 && rows.stream()
                         .allMatch(row -> IntStream.range(0, types.size())
                                 .allMatch(column -> isPortable(row.get(column), types.get(column))));

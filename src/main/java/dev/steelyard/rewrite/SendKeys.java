@@ -2,7 +2,6 @@ package dev.steelyard.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Graph;
@@ -97,6 +96,7 @@ final class SendKeys {
         if (usable.isEmpty() || big.equals(small)) {
             return Optional.empty();
         }
+        List<RexNode> asked = usable.stream().map(others::get).toList();
         return spot(
                         join,
                         big,
@@ -104,16 +104,13 @@ final class SendKeys {
                                 .map(key -> ((RexInputRef) own.get(key)).getIndex())
                                 .toList())
                 .filter(spot -> crossesSites(spot.below(), small))
+                .filter(spot -> demanded || count(small, asked) <= Effect.Keys.mostAt(home(spot)))
                 .map(spot -> new Alternative(
                         join.step().id(),
                         "sends the keys of \"" + small.step().id() + "\" to \""
                                 + spot.below().step().id() + "\"",
                         demanded,
-                        () -> filtered(
-                                join,
-                                spot,
-                                small,
-                                usable.stream().map(others::get).toList())));
+                        () -> filtered(join, spot, small, asked)));
     }
 
     /** Within one site, the database joins better by itself. */
@@ -207,19 +204,15 @@ final class SendKeys {
         List<String> names =
                 spot.columns().stream().map(spot.below().names()::get).toList();
         Node asked = Nodes.project(step, held, keys, names);
-        double count = Math.min(
-                sizes.rows(small),
-                keys.stream()
-                        .mapToDouble(key -> key instanceof RexInputRef column
-                                ? sizes.distinct(small, column.getIndex()).orElse(sizes.rows(small))
-                                : sizes.rows(small))
-                        .reduce(1, (a, b) -> a * b));
+        double count = count(small, keys);
         Node distinct = Nodes.aggregate(step, asked, asked.all(), List.of()).expecting(count);
 
         double rows = sizes.rows(spot.below());
         double share = spot.columns().stream()
-                .mapToDouble(column ->
-                        Math.min(1, count / sizes.distinct(spot.below(), column).orElse(rows)))
+                .mapToDouble(column -> count > Effect.Keys.mostAt(home(spot))
+                        ? 1
+                        : Math.min(
+                                1, count / sizes.distinct(spot.below(), column).orElse(rows)))
                 .min()
                 .orElse(1);
         int batch = (int) graph.effects().stream()
@@ -248,8 +241,21 @@ final class SendKeys {
         });
         List<Effect> effects = new ArrayList<>(rewritten.effects());
         effects.replaceAll(effect -> effect.input().equals(small) ? effect.withInput(held) : effect);
-        Site to = Iterables.getOnlyElement(requireNonNull(sources.get(spot.below())));
-        effects.add(new Rounds(graph.effects()).of(small), new Effect.Keys(step, distinct, batch, requireNonNull(to)));
+        effects.add(new Rounds(graph.effects()).of(small), new Effect.Keys(step, distinct, batch, home(spot)));
         return rewritten.withEffects(effects);
+    }
+
+    private double count(Node small, List<RexNode> keys) {
+        return Math.min(
+                sizes.rows(small),
+                keys.stream()
+                        .mapToDouble(key -> key instanceof RexInputRef column
+                                ? sizes.distinct(small, column.getIndex()).orElse(sizes.rows(small))
+                                : sizes.rows(small))
+                        .reduce(1, (a, b) -> a * b));
+    }
+
+    private Site home(Spot spot) {
+        return requireNonNull(sources.get(spot.below())).iterator().next();
     }
 }
