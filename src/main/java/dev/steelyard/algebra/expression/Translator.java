@@ -2,9 +2,7 @@ package dev.steelyard.algebra.expression;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import dev.steelyard.catalog.DataType;
-import dev.steelyard.catalog.Kind;
 import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.Diagnostic;
 import dev.steelyard.diagnostic.Diagnostics;
@@ -13,15 +11,11 @@ import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.flow.Name;
 import dev.steelyard.flow.ParsedExpression;
 import dev.steelyard.flow.Text;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -33,27 +27,12 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.SqlUnknownLiteral;
-import org.apache.calcite.sql.fun.SqlBetweenOperator;
 import org.apache.calcite.sql.fun.SqlCase;
-import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of one expression into a typed tree, and reports every mistake in it. */
 public final class Translator {
-    private static final Map<SqlKind, String> COMPARISONS = Map.of(
-            SqlKind.EQUALS, "equals",
-            SqlKind.NOT_EQUALS, "not_equals",
-            SqlKind.LESS_THAN, "less",
-            SqlKind.LESS_THAN_OR_EQUAL, "at_most",
-            SqlKind.GREATER_THAN, "greater",
-            SqlKind.GREATER_THAN_OR_EQUAL, "at_least",
-            SqlKind.IS_DISTINCT_FROM, "is_distinct_from",
-            SqlKind.IS_NOT_DISTINCT_FROM, "is_not_distinct_from");
-
     private final ParsedExpression parsed;
     private final String subject;
     private final Constants constants;
@@ -117,20 +96,20 @@ public final class Translator {
                 return identifier(identifier);
             }
             if (node instanceof SqlLiteral literal) {
-                return literal(literal);
+                return LiteralSyntax.value(literal);
             }
             if (node instanceof SqlCase choice) {
                 return choice(choice);
             }
             if (node instanceof SqlCall call) {
-                return call(call);
+                return new Predicates(this).of(call).orElseGet(() -> call(call));
             }
             throw unsupported("syntax");
         });
     }
 
     /** Goes on after a mistake in one, so that all are reported. */
-    private List<RexNode> values(List<SqlNode> nodes) {
+    List<RexNode> values(List<SqlNode> nodes) {
         Diagnostics mistakes = new Diagnostics();
         List<RexNode> values = nodes.stream()
                 .flatMap(node -> mistakes.attempt(() -> value(node)).stream())
@@ -156,35 +135,6 @@ public final class Translator {
         return constants.clock(mayBeClock ? name.text() : "").orElseGet(() -> scope.column(null, name));
     }
 
-    private static RexNode literal(SqlLiteral literal) {
-        if (literal instanceof SqlNumericLiteral number) {
-            BigDecimal value = number.getValueAs(BigDecimal.class);
-            return number.isExact()
-                    ? Literals.number(value, value.scale() <= 0)
-                    : Literals.number(value, DataType.DOUBLE);
-        }
-        if (literal instanceof SqlUnknownLiteral typed) {
-            Kind kind = typed.tag.startsWith("TIMESTAMP WITH") ? Kind.TIMESTAMPTZ : kindOf(typed.tag);
-            return Literals.parse(typed.getValue(), DataType.of(kind));
-        }
-        return switch (literal.getTypeName()) {
-            case NULL -> Literals.nullOf(DataType.NULL);
-            case BOOLEAN -> literal.booleanValue() ? Rex.TRUE : Rex.FALSE;
-            case CHAR -> Literals.text(literal.getValueAs(String.class));
-            case UUID -> Literals.parse(String.valueOf(literal.getValue()), DataType.of(Kind.UUID));
-            case BINARY -> Literals.parse("\\x" + literal.toString().replaceAll("^X'|'$", ""), DataType.of(Kind.BYTES));
-            default ->
-                throw new Misuse(Code.TYPE_CLASH, "has an interval that is not added to a date or timestamp", null);
-        };
-    }
-
-    private static Kind kindOf(String tag) {
-        return Stream.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.UUID)
-                .filter(kind -> kind.name().equals(tag))
-                .findFirst()
-                .orElseThrow(() -> unsupported("a literal of type " + tag));
-    }
-
     /** The parser has already turned {@code case x when 1} into comparisons, and supplied a missing ELSE. */
     private RexNode choice(SqlCase choice) {
         List<SqlNode> parts = new ArrayList<>(choice.getWhenOperands());
@@ -197,29 +147,7 @@ public final class Translator {
 
     private RexNode call(SqlCall call) {
         List<SqlNode> operands = call.getOperandList();
-        String comparison = COMPARISONS.get(call.getKind());
-        if (call.isA(Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS))
-                && operands.get(0).getKind() == SqlKind.ROW) {
-            return negatedIf(call.getKind() == SqlKind.NOT_EQUALS, sameRow(call.operand(0), operands.get(1)));
-        }
-        if (comparison != null) {
-            return Comparisons.compare(comparison, values(operands));
-        }
         return switch (call.getKind()) {
-            case AND -> Rex.and(conditions(operands));
-            case OR -> Rex.or(conditions(operands));
-            case NOT -> negatedIf(true, conditions(operands).get(0));
-            case IS_NULL -> Rex.test("is_null", value(operands.get(0)));
-            case IS_NOT_NULL -> Rex.test("is_not_null", value(operands.get(0)));
-            case IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE ->
-                Rex.test(
-                        call.getKind().name().contains("NOT") ? "is_not_true" : "is_true",
-                        negatedIf(
-                                call.getKind().name().endsWith("FALSE"),
-                                conditions(operands).get(0)));
-            case IN, NOT_IN -> in(call);
-            case BETWEEN -> between((SqlBetweenOperator) call.getOperator(), values(operands));
-            case LIKE -> like((SqlLikeOperator) call.getOperator(), values(operands));
             case PLUS -> sum("add", operands.get(0), operands.get(1));
             case MINUS -> sum("subtract", operands.get(0), operands.get(1));
             case TIMES -> arithmetic("multiply", values(operands));
@@ -344,61 +272,6 @@ public final class Translator {
         return Numbers.arithmetic(primitive, operands.get(0), operands.get(1));
     }
 
-    private RexNode in(SqlCall call) {
-        if (!(call.operand(1) instanceof SqlNodeList list)) {
-            throw misplacedSubquery();
-        }
-        if (call.operand(0).getKind() == SqlKind.ROW) {
-            return negatedIf(
-                    call.getKind() == SqlKind.NOT_IN,
-                    Rex.or(list.stream()
-                            .map(row -> sameRow(call.operand(0), row))
-                            .toList()));
-        }
-        List<SqlNode> operands = new ArrayList<>(list);
-        operands.add(0, call.operand(0));
-        return negatedIf(call.getKind() == SqlKind.NOT_IN, Comparisons.compare("in", values(operands)));
-    }
-
-    private RexNode sameRow(SqlCall row, SqlNode other) {
-        if (!(other instanceof SqlCall second
-                && second.getKind() == SqlKind.ROW
-                && second.operandCount() == row.operandCount())) {
-            throw new Misuse(
-                    Code.TYPE_CLASH,
-                    "compares " + row.operandCount() + " values with something else",
-                    "list as many on each side, as in (a, b) = (1, 2)");
-        }
-        return Rex.and(Streams.zip(
-                        values(row.getOperandList()).stream(),
-                        values(second.getOperandList()).stream(),
-                        (left, right) -> Comparisons.compare("equals", left, right))
-                .toList());
-    }
-
-    private static RexNode between(SqlBetweenOperator operator, List<RexNode> operands) {
-        BiFunction<RexNode, RexNode, RexNode> within = (low, high) -> Rex.and(List.of(
-                Comparisons.compare("at_least", operands.get(0), low),
-                Comparisons.compare("at_most", operands.get(0), high)));
-        RexNode test = within.apply(operands.get(1), operands.get(2));
-        if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
-            test = Rex.or(List.of(test, within.apply(operands.get(2), operands.get(1))));
-        }
-        return negatedIf(operator.isNegated(), test);
-    }
-
-    private static RexNode like(SqlLikeOperator operator, List<RexNode> operands) {
-        Arguments given = new Arguments("like", operands);
-        if (!operator.isCaseSensitive()) {
-            if (operands.size() > 2) {
-                throw unsupported("ILIKE with ESCAPE");
-            }
-            given = new Arguments(
-                    "ilike", List.of(Texts.call("lower", given.text(0)), Texts.call("lower", given.text(1))));
-        }
-        return negatedIf(operator.isNegated(), Texts.like(given));
-    }
-
     private RexNode item(SqlNode array, SqlNode position) {
         return array instanceof SqlCall list && list.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR
                 ? TextArrays.pick(values(list.getOperandList()), value(position))
@@ -413,10 +286,6 @@ public final class Translator {
                     case TRAILING -> "rtrim";
                 };
         return ScalarFunctions.call(function, values(List.of(operands.get(2), operands.get(1))));
-    }
-
-    private List<RexNode> conditions(List<SqlNode> operands) {
-        return values(operands).stream().map(Comparisons::condition).toList();
     }
 
     private RexNode cast(SqlCall cast, BiFunction<RexNode, DataType, RexNode> conversion) {
@@ -434,15 +303,11 @@ public final class Translator {
         return node instanceof SqlIntervalQualifier qualifier ? Interval.unit(qualifier) : node.toString();
     }
 
-    private static RexNode negatedIf(boolean negated, RexNode condition) {
-        return negated ? Rex.test("not", condition) : condition;
-    }
-
-    private static Misuse unsupported(String what) {
+    static Misuse unsupported(String what) {
         return new Misuse(Code.UNSUPPORTED, "uses " + what + ", which is not supported in this release", null);
     }
 
-    private static Misuse misplacedSubquery() {
+    static Misuse misplacedSubquery() {
         return new Misuse(
                 Code.UNSUPPORTED,
                 "has a subquery where none can stand",
