@@ -48,6 +48,11 @@ class SortedInputTest {
                 }
                 assertThat(workspace.dw().rows("select id from answer")).isEqualTo("2\n");
             }
+            assertThat(workspace
+                            .command("explain", "--plan", "full", "--strict", "--json")
+                            .exits(0)
+                            .sites())
+                    .containsEntry("input", "src");
         }
     }
 

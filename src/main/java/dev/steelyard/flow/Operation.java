@@ -51,7 +51,10 @@ public sealed interface Operation
             @Nullable Incremental incremental,
             @Nullable Text beforeSql,
             @Nullable Text afterSql)
-            implements Operation {}
+            implements Operation {
+        /** The kind of the work that checks {@code sorted_by}, which is no part of the read's own. */
+        public static final String ORDER_CHECK = "sorted_by";
+    }
 
     /** Statements in the database's own SQL. */
     record Execute(Text connection, Text sql) implements Operation {}

@@ -59,6 +59,7 @@ final class Reasons {
         this.sites = sites;
         this.nodesByStep = graph.nodes().stream()
                 .filter(node -> !(node.rel() instanceof Hold)
+                        && !node.step().kind().equals(Operation.Read.ORDER_CHECK)
                         && SentKeys.batchOf(node.rel()).isEmpty())
                 .collect(Collectors.groupingBy(node -> node.step().id()));
     }

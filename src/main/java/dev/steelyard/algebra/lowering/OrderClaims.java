@@ -12,6 +12,7 @@ import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.DataType;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.flow.Operation;
@@ -22,12 +23,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lowers {@code sorted_by} to an assertion. It reads the rows by a way of its own and compares them in the engine, so its
@@ -37,7 +39,8 @@ final class OrderClaims {
     private OrderClaims() {}
 
     /** For a table or a query, whose rows have these columns once their types are overridden. */
-    static void check(Context context, Operation.Read read, Source source, Node rows, Function<Source, Node> scanner) {
+    static void check(
+            Context context, Operation.Read read, Source source, Node rows, BiFunction<Step, Source, Node> scanner) {
         if (read.sortedBy().isEmpty()) {
             return;
         }
@@ -48,7 +51,7 @@ final class OrderClaims {
         if (source instanceof Source.OfTable stored && isIndexed(stored.table(), names)) {
             return;
         }
-        Node scan = scanner.apply(inOwnOrder(source, columns));
+        Node scan = scanner.apply(checking(context.step(), null), inOwnOrder(source, columns));
         Node typed = Nodes.project(
                 inEngine(context.step()),
                 scan,
@@ -134,10 +137,28 @@ final class OrderClaims {
                 .collect(Collectors.joining(", "));
         String from =
                 table.form() == Table.Form.INDIRECT ? name : dialect.syntax().storedRows(name);
-        return new Source.OfQuery(source.site(), comment + "select " + list + " from " + from, keys, Optional.empty());
+        return new Source.OfQuery(
+                source.site(),
+                comment + "select " + list + " from " + from,
+                keys,
+                Optional.of(new QueryEstimate(table.rows(), 0)).filter(known -> known.rows() >= 0));
     }
 
     private static Step inEngine(Step step) {
-        return step.with(step.inputs(), new Text(Site.ENGINE, step.span()), step.operation());
+        return checking(step, new Text(Site.ENGINE, step.span()));
+    }
+
+    private static Step checking(Step read, @Nullable Text at) {
+        return new Step(
+                read.id(),
+                read.named(),
+                Operation.Read.ORDER_CHECK,
+                read.span(),
+                read.inputs(),
+                at,
+                read.needs(),
+                null,
+                read.operation(),
+                read.within());
     }
 }

@@ -27,7 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -43,9 +43,8 @@ final class Reads {
         // A read that waits for no write must not see one, so its statements cannot come after any.
         Effect.Turn turn = context.step().needs().isEmpty() ? Effect.Turn.BEFORE_WRITES : Effect.Turn.IN_FILE_ORDER;
         UsersSql.run(context, source.site(), "before_sql", read.beforeSql(), turn);
-        Function<Source, Node> scanner = from ->
-                read.beforeSql() == null ? Nodes.scan(context.step(), from) : Nodes.preparedScan(context.step(), from);
-        Node scan = scanner.apply(source);
+        BiFunction<Step, Source, Node> scanner = read.beforeSql() == null ? Nodes::scan : Nodes::preparedScan;
+        Node scan = scanner.apply(context.step(), source);
         Node rows = typed(context, read, read.incremental() == null ? scan : Increments.of(context, read, scan));
         OrderClaims.check(context, read, source, rows, scanner);
         UsersSql.run(context, source.site(), "after_sql", read.afterSql(), Effect.Turn.AFTER_WRITES);
