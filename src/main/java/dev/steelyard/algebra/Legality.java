@@ -43,6 +43,11 @@ public final class Legality {
                 .or(() -> refusals(node, wanted).findFirst());
     }
 
+    /** Why each of the node's calls is refused. Empty if the dialect lacks the operator itself. */
+    public List<String> refusedCalls(Node node, ImmutableBitSet wanted) {
+        return new Operators(dialect).refusal(node, wanted).isPresent() ? List.of() : refusals(node, wanted).toList();
+    }
+
     public Optional<String> refusal(RexNode expression) {
         return refusals(expression).findFirst();
     }

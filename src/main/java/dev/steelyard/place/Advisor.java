@@ -1,23 +1,31 @@
 package dev.steelyard.place;
 
-import dev.steelyard.algebra.Scan;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Gathers the advice on a placement. */
+/** Gathers the advice on a placement, in the order of the flow's steps. */
 final class Advisor {
     private Advisor() {}
 
     static List<Advice> advise(Placement placement) {
-        return placement.graph().nodes().stream()
-                .filter(node -> node.rel() instanceof Scan scan
-                        && scan.table().filter(table -> table.rows() < 0).isPresent())
-                .map(node -> new Advice(
-                        node.step().id(),
-                        Advice.Kind.MISSING_STATISTICS,
-                        "Its table has no statistics, so it counts as 100,000 rows.",
-                        Optional.empty()))
-                .distinct()
+        Map<String, Integer> order = new HashMap<>();
+        placement.steps().forEach(step -> order.put(step.id(), order.size()));
+        Set<Object> given = new HashSet<>();
+        return Stream.of(StatisticsAdvice.of(placement), new IndexAdvice(placement).all(), PushdownAdvice.of(placement))
+                .flatMap(List::stream)
+                .sorted(Comparator.comparing(advice -> order.getOrDefault(advice.step(), order.size())))
+                // One statement mends all the steps that read a table.
+                .filter(advice -> given.add(advice.sql().isPresent() ? List.of(advice.sql(), advice.site()) : advice))
                 .toList();
+    }
+
+    static String count(double rows) {
+        return String.format(Locale.ROOT, "%,d", Math.round(rows));
     }
 }

@@ -1,0 +1,2 @@
+-- The statement that explain advises for a missing index. It is never run.
+create index {index} on {table} ({columns});

@@ -1,0 +1,1 @@
+-- The statement that explain advises for missing or stale statistics of {table}. It is never run.
