@@ -45,7 +45,9 @@ public final class Legality {
 
     /** Why each of the node's calls is refused. Empty if the dialect lacks the operator itself. */
     public List<String> refusedCalls(Node node, ImmutableBitSet wanted) {
-        return new Operators(dialect).refusal(node, wanted).isPresent() ? List.of() : refusals(node, wanted).toList();
+        return new Operators(dialect).refusal(node, wanted).isPresent()
+                ? List.of()
+                : refusals(node, wanted).toList();
     }
 
     public Optional<String> refusal(RexNode expression) {

@@ -67,8 +67,11 @@ final class Conditions {
                 ownShares.merge(read.nth(0), share, (a, b) -> a * b);
             }
         }
+        List<Profile> tested = RelOptUtil.InputFinder.bits(condition).asList().stream()
+                .map(input.columns()::get)
+                .toList();
         List<Profile> columns =
-                new ArrayList<>(input.thinned(rows / input.rows()).columns());
+                new ArrayList<>(input.thinned(rows / input.rows(), tested).columns());
         conditions.narrowed.forEach((expression, profile) -> {
             if (expression instanceof RexInputRef column) {
                 double passing = Math.max(1, input.rows() * ownShares.getOrDefault(column.getIndex(), 1.0));

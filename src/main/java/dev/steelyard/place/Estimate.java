@@ -1,6 +1,7 @@
 package dev.steelyard.place;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -50,9 +51,20 @@ public final class Estimate {
 
     /** After a share of the rows was picked with no regard to any column. */
     Estimate thinned(double share) {
+        return thinned(share, List.of());
+    }
+
+    /** Picked by these values. If they come from one read, its rows go as a whole, however often a join has repeated them. */
+    Estimate thinned(double share, List<Profile> by) {
+        Profile.Origin read = by.isEmpty() ? null : by.get(0).origin();
+        double whole = read != null && by.stream().allMatch(value -> read.equals(value.origin()))
+                ? Math.min(rows, read.rows)
+                : rows;
         return new Estimate(
                 rows * share,
-                columns.stream().map(column -> column.thinned(rows, share)).toList(),
+                columns.stream()
+                        .map(column -> column.thinned(Objects.equals(read, column.origin()) ? whole : rows, share))
+                        .toList(),
                 keys);
     }
 

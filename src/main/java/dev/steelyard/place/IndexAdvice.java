@@ -1,6 +1,8 @@
 package dev.steelyard.place;
 
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Utf8;
 import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.DimensionLoad;
 import dev.steelyard.algebra.Equalities;
@@ -41,8 +43,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-
-import com.google.common.base.Utf8;
 import org.jooq.impl.DSL;
 
 /** Finds where a big table is read whole for a few of its rows, which an index would find. */
@@ -76,13 +76,19 @@ final class IndexAdvice {
     List<Advice> all() {
         Deque<Path> paths = new ArrayDeque<>();
         for (Node node : placement.graph().nodes()) {
-            if (node.rel() instanceof Scan scan && !placement.site(node).equals(placement.roles().engine())) {
-                scan.table().filter(IndexAdvice::mayBeIndexed).ifPresent(table -> paths.add(new Path(node, table, node, node.all().asList(), Map.of())));
+            if (node.rel() instanceof Scan scan
+                    && !placement.site(node).equals(placement.roles().engine())) {
+                scan.table()
+                        .filter(IndexAdvice::mayBeIndexed)
+                        .ifPresent(table ->
+                                paths.add(new Path(node, table, node, node.all().asList(), Map.of())));
             }
         }
         while (!paths.isEmpty()) {
             Path path = paths.pop();
-            for (Node reader : placement.stored().contains(path.top()) ? List.<Node>of() : placement.graph().readers(path.top())) {
+            for (Node reader : placement.stored().contains(path.top())
+                    ? List.<Node>of()
+                    : placement.graph().readers(path.top())) {
                 if (reader.rel() instanceof Join) {
                     join(path, reader);
                 } else if (placement.site(reader).equals(placement.site(path.read()))) {
@@ -97,14 +103,20 @@ final class IndexAdvice {
     /** Absent where the path ends, as it does at a filter that an index serves or should. */
     private Optional<Path> follow(Path path, Node reader) {
         if (reader.rel() instanceof Project project && !project.containsOver()) {
-            List<Integer> columns = project.getProjects().stream().map(value -> column(path, value)).toList();
+            List<Integer> columns = project.getProjects().stream()
+                    .map(value -> column(path, value))
+                    .toList();
             return Optional.of(new Path(path.read(), path.table(), reader, columns, path.tests()));
         }
         if (!(reader.rel() instanceof Filter filter)) {
             return Optional.empty();
         }
         if (SentKeys.isIn(filter.getCondition())) {
-            List<Integer> keys = usable(path, RelOptUtil.InputFinder.bits(filter.getCondition()).asList().stream().map(path.top()::column).toList());
+            List<Integer> keys = usable(
+                    path,
+                    RelOptUtil.InputFinder.bits(filter.getCondition()).asList().stream()
+                            .map(path.top()::column)
+                            .toList());
             if (paysFor(path.table(), rows(reader) / rows(path.top()))) {
                 suggest(path, reader, keys, "the keys that are sent to it match about " + Advisor.count(rows(reader)));
             }
@@ -114,7 +126,11 @@ final class IndexAdvice {
         for (RexNode conjunct : Rex.conjuncts(filter.getCondition())) {
             int column = testedColumn(path, conjunct);
             if (column >= 0) {
-                tests.merge(column, List.of(Rex.renumber(conjunct, path.columns()::get)), (earlier, added) -> Stream.concat(earlier.stream(), added.stream()).toList());
+                tests.merge(
+                        column,
+                        List.of(Rex.renumber(conjunct, path.columns()::get)),
+                        (earlier, added) ->
+                                Stream.concat(earlier.stream(), added.stream()).toList());
             }
         }
         Path longer = new Path(path.read(), path.table(), reader, path.columns(), tests);
@@ -124,18 +140,32 @@ final class IndexAdvice {
     /** Equalities lead, since an index can use no column after a range. Gives whether the filter is selective. */
     private boolean filter(Path path) {
         Map<Integer, Double> shares = new HashMap<>();
-        path.tests().forEach((column, tests) -> shares.put(column, placement.estimates().metadata().getSelectivity(path.read().rel(), Rex.and(tests))));
+        path.tests()
+                .forEach((column, tests) -> shares.put(
+                        column,
+                        placement
+                                .estimates()
+                                .metadata()
+                                .getSelectivity(path.read().rel(), Rex.and(tests))));
         Comparator<Integer> bySelectivity = Comparator.comparingDouble(column -> requireNonNull(shares.get(column)));
-        Predicate<Integer> isRange = column -> requireNonNull(path.tests().get(column)).stream().allMatch(test -> RANGES.contains(name(test)));
+        Predicate<Integer> isRange = column ->
+                requireNonNull(path.tests().get(column)).stream().allMatch(test -> RANGES.contains(name(test)));
         // A default share is no ground for an index.
         List<Integer> ranked = path.tests().keySet().stream()
-                .filter(column -> placement.estimates().of(path.read()).columns().get(column).isKnown())
+                .filter(column -> placement
+                        .estimates()
+                        .of(path.read())
+                        .columns()
+                        .get(column)
+                        .isKnown())
                 .sorted(bySelectivity)
                 .toList();
         List<Integer> chosen = new ArrayList<>();
         double share = 1;
         for (int column : ranked) {
-            if (!paysFor(path.table(), share) && chosen.size() < MOST_COLUMNS && !(isRange.test(column) && chosen.stream().anyMatch(isRange))) {
+            if (!paysFor(path.table(), share)
+                    && chosen.size() < MOST_COLUMNS
+                    && !(isRange.test(column) && chosen.stream().anyMatch(isRange))) {
                 chosen.add(column);
                 share *= requireNonNull(shares.get(column));
             }
@@ -144,10 +174,16 @@ final class IndexAdvice {
             return false;
         }
         boolean served = shares.entrySet().stream()
-                .anyMatch(tested -> tested.getValue() <= Defaults.EQUALITY_SHARE && isServed(path.table(), List.of(path.table().columns().get(tested.getKey()))));
+                .anyMatch(tested -> tested.getValue() <= Defaults.EQUALITY_SHARE
+                        && isServed(path.table(), List.of(path.table().columns().get(tested.getKey()))));
         if (!served) {
             chosen.sort(Comparator.comparing(isRange::test));
-            suggest(path, path.top(), chosen, "the filter keeps about " + Advisor.count(Math.max(1, share * path.table().rows())));
+            suggest(
+                    path,
+                    path.top(),
+                    chosen,
+                    "the filter keeps about "
+                            + Advisor.count(Math.max(1, share * path.table().rows())));
         }
         return true;
     }
@@ -170,24 +206,43 @@ final class IndexAdvice {
                 && !placement.roles().stages(site)
                 && placement.roles().isSource(join, site)
                 && !Facts.joinsByIndex(join, site)
-                && (side == 1 || type == JoinRelType.INNER) && (type != JoinRelType.INNER || rows(path.top()) >= rows(other))
+                && (side == 1 || type == JoinRelType.INNER)
+                && (type != JoinRelType.INNER || rows(path.top()) >= rows(other))
                 && rows(other) * rows(path.top()) >= LEAST_PAIRS) {
-            suggest(path, join, keys, site.dialect().title() + " has no hash join, so the join tries every pair of rows or must run elsewhere");
+            suggest(
+                    path,
+                    join,
+                    keys,
+                    site.dialect().title()
+                            + " has no hash join, so the join tries every pair of rows or must run elsewhere");
         }
     }
 
     private void merge(TableChange change) {
         List<Column> keys = change instanceof DimensionLoad dimension
                 ? dimension.attributes().keys()
-                : change instanceof Load load && load.write().mode().isKeyed() ? load.matching().keys() : List.of();
+                : change instanceof Load load && load.write().mode().isKeyed()
+                        ? load.matching().keys()
+                        : List.of();
         double rows = rows(change.input());
-        if (mayBeIndexed(change.table()) && paysFor(change.table(), rows / change.table().rows())) {
-            suggest(change.step(), change.site(), change.table(), keys, "about " + Advisor.count(rows) + " rows are matched to it by key");
+        if (mayBeIndexed(change.table())
+                && paysFor(change.table(), rows / change.table().rows())) {
+            suggest(
+                    change.step(),
+                    change.site(),
+                    change.table(),
+                    keys,
+                    "about " + Advisor.count(rows) + " rows are matched to it by key");
         }
     }
 
     private void suggest(Path path, Node node, List<Integer> columns, String use) {
-        suggest(node.step(), placement.site(path.read()), path.table(), columns.stream().map(path.table().columns()::get).toList(), use);
+        suggest(
+                node.step(),
+                placement.site(path.read()),
+                path.table(),
+                columns.stream().map(path.table().columns()::get).toList(),
+                use);
     }
 
     private void suggest(Step step, Site site, Table table, List<Column> columns, String use) {
@@ -196,13 +251,20 @@ final class IndexAdvice {
         }
         Dialect dialect = site.dialect();
         List<String> names = columns.stream().map(Column::name).toList();
-        Optional<String> sql = dialect.statements("advise-index", Map.of(
-                        "index", dialect.stored(indexName(table, names, dialect)),
-                        "table", dialect.table(table.name()),
-                        "columns", DSL.list(names.stream().map(dialect::stored).toList())))
+        Optional<String> sql = dialect
+                .statements(
+                        "advise-index",
+                        Map.of(
+                                "index", dialect.stored(indexName(table, names, dialect)),
+                                "table", dialect.table(table.name()),
+                                "columns",
+                                        DSL.list(names.stream()
+                                                .map(dialect::stored)
+                                                .toList())))
                 .stream()
                 .findFirst();
-        String message = table.name() + " has about " + Advisor.count(table.rows()) + " rows and no index on " + String.join(", ", names) + ", and " + use + ".";
+        String message = table.name() + " has about " + Advisor.count(table.rows()) + " rows and no index on "
+                + String.join(", ", names) + ", and " + use + ".";
         advice.add(new Advice(step.id(), Advice.Kind.MISSING_INDEX, site.name(), message, sql));
     }
 
@@ -211,7 +273,9 @@ final class IndexAdvice {
         if (!(condition instanceof RexCall call) || !(EQUALITIES.contains(name(call)) || RANGES.contains(name(call)))) {
             return -1;
         }
-        List<RexNode> varying = call.getOperands().stream().filter(operand -> !Rex.isConstant(operand)).toList();
+        List<RexNode> varying = call.getOperands().stream()
+                .filter(operand -> !Rex.isConstant(operand))
+                .toList();
         return varying.size() != 1 || (RANGES.contains(name(call)) && Types.kind(varying.get(0)) == Kind.TEXT)
                 ? -1
                 : Iterables.getFirst(usable(path, varying), -1);
@@ -222,7 +286,8 @@ final class IndexAdvice {
         Dialect dialect = placement.site(path.read()).dialect();
         return values.stream()
                 .map(value -> column(path, value))
-                .filter(column -> column >= 0 && dialect.readsAsStored(path.table().columns().get(column)))
+                .filter(column -> column >= 0
+                        && dialect.readsAsStored(path.table().columns().get(column)))
                 .distinct()
                 .toList();
     }
@@ -233,7 +298,10 @@ final class IndexAdvice {
 
     /** The database may skip whole partitions already, so the share is measured against one of them. */
     private static boolean paysFor(Table table, double share) {
-        double largest = table.statistics().partitions().stream().mapToDouble(TableStatistics.Partition::rows).max().orElse(table.rows());
+        double largest = table.statistics().partitions().stream()
+                .mapToDouble(TableStatistics.Partition::rows)
+                .max()
+                .orElse(table.rows());
         return table.rows() >= LEAST_ROWS && share * table.rows() <= MOST_SHARE * largest;
     }
 
@@ -242,7 +310,9 @@ final class IndexAdvice {
     }
 
     private static boolean isServed(Table table, List<Column> columns) {
-        return columns.stream().anyMatch(column -> table.indexes().stream().anyMatch(index -> index.get(0).equals(column.name())));
+        return columns.stream()
+                .anyMatch(column ->
+                        table.indexes().stream().anyMatch(index -> index.get(0).equals(column.name())));
     }
 
     private static int column(Path path, RexNode value) {

@@ -102,7 +102,9 @@ final class Matches {
 
     /** The columns of a side, of whose rows a share is kept, with NULLs in a share of the join's rows. */
     private List<Profile> side(Estimate side, List<RexNode> own, List<Profile> partners, double kept, double padded) {
-        List<Profile> columns = new ArrayList<>(side.thinned(kept).columns());
+        List<Profile> columns = new ArrayList<>(
+                side.thinned(kept, own.stream().map(new Expressions(side)::of).toList())
+                        .columns());
         for (int key = 0; key < own.size() && !type.isOuterJoin(); key++) {
             if (own.get(key) instanceof RexInputRef column) {
                 Profile before = side.columns().get(column.getIndex());

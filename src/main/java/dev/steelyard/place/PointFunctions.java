@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexCall;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,9 @@ final class PointFunctions {
                     case "year" -> value -> Point.at(date(value).getYear());
                     case "trunc_month" -> value -> day(date(value).withDayOfMonth(1));
                     case "trunc_year" -> value -> day(date(value).withDayOfYear(1));
+                    case "concat" ->
+                        value -> Point.of(
+                                value.text() + given.stream().map(Point::text).collect(Collectors.joining()));
                     case "upper" -> value -> Point.of(value.text().toUpperCase(Locale.ROOT));
                     case "lower" -> value -> Point.of(value.text().toLowerCase(Locale.ROOT));
                     case "trim", "ltrim", "rtrim" ->

@@ -25,21 +25,30 @@ final class PushdownAdvice {
                 steps.computeIfAbsent(node.step().id(), id -> new ArrayList<>()).add(node);
             }
         }
-        return steps.values().stream().flatMap(nodes -> of(placement, nodes).stream()).toList();
+        return steps.values().stream()
+                .flatMap(nodes -> of(placement, nodes).stream())
+                .toList();
     }
 
     private static Optional<Advice> of(Placement placement, List<Node> step) {
         Roles roles = placement.roles();
         Node last = Iterables.getLast(step);
-        List<Site> databases = roles.all().stream().filter(site -> !site.equals(roles.engine())).toList();
-        return Stream.concat(databases.stream().filter(site -> roles.isSource(last, site)), databases.stream().filter(site -> roles.isTarget(last, site)))
+        List<Site> databases = roles.all().stream()
+                .filter(site -> !site.equals(roles.engine()))
+                .toList();
+        return Stream.concat(
+                        databases.stream().filter(site -> roles.isSource(last, site)),
+                        databases.stream().filter(site -> roles.isTarget(last, site)))
                 .findFirst()
                 .flatMap(site -> at(site, placement, step));
     }
 
     private static Optional<Advice> at(Site site, Placement placement, List<Node> step) {
         Legality legality = new Legality(site.dialect());
-        List<Node> refused = step.stream().filter(node -> legality.refusal(node, placement.liveness().of(node)).isPresent()).toList();
+        List<Node> refused = step.stream()
+                .filter(node ->
+                        legality.refusal(node, placement.liveness().of(node)).isPresent())
+                .toList();
         Set<String> calls = new HashSet<>();
         for (Node node : refused) {
             List<String> own = legality.refusedCalls(node, placement.liveness().of(node));
@@ -52,9 +61,13 @@ final class PushdownAdvice {
             return Optional.empty();
         }
         Node first = refused.get(0);
-        double rows = first.inputs().stream().mapToDouble(input -> placement.estimates().of(input).rows()).sum();
+        double rows = first.inputs().stream()
+                .mapToDouble(input -> placement.estimates().of(input).rows())
+                .sum();
         String message = "One function keeps this step out of " + site.name() + ": " + Iterables.getOnlyElement(calls)
-                + ". It runs at " + placement.site(first).name() + " instead, on about " + Advisor.count(rows) + (Math.round(rows) == 1 ? " row." : " rows.");
-        return Optional.of(new Advice(first.step().id(), Advice.Kind.BLOCKED_PUSHDOWN, site.name(), message, Optional.empty()));
+                + ". It runs at " + placement.site(first).name() + " instead, on about " + Advisor.count(rows)
+                + (Math.round(rows) == 1 ? " row." : " rows.");
+        return Optional.of(
+                new Advice(first.step().id(), Advice.Kind.BLOCKED_PUSHDOWN, site.name(), message, Optional.empty()));
     }
 }

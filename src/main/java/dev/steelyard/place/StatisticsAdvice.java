@@ -23,8 +23,11 @@ final class StatisticsAdvice {
     static List<Advice> of(Placement placement) {
         List<Advice> advice = new ArrayList<>();
         for (Node node : placement.graph().nodes()) {
-            if (node.rel() instanceof Scan scan && !(scan.source() instanceof Source.OfEffect) && !scan.source().site().equals(placement.roles().engine())) {
-                of(node.step().id(), scan, placement.estimates().of(node).rows()).ifPresent(advice::add);
+            if (node.rel() instanceof Scan scan
+                    && !(scan.source() instanceof Source.OfEffect)
+                    && !scan.source().site().equals(placement.roles().engine())) {
+                of(node.step().id(), scan, placement.estimates().of(node).rows())
+                        .ifPresent(advice::add);
             }
         }
         return advice;
@@ -34,12 +37,21 @@ final class StatisticsAdvice {
         Site site = scan.source().site();
         String subject = scan.table().map(table -> table.name().toString()).orElse("the query");
         Optional<String> sql = scan.table()
-                .filter(table -> table.form() != Table.Form.INDIRECT || table.statistics().basis() != TableStatistics.Basis.OTHER)
-                .flatMap(table -> site.dialect().statements("advise-statistics", Map.of("table", site.dialect().table(table.name()))).stream().findFirst());
+                .filter(table -> table.form() != Table.Form.INDIRECT
+                        || table.statistics().basis() != TableStatistics.Basis.OTHER)
+                .flatMap(table ->
+                        site
+                                .dialect()
+                                .statements(
+                                        "advise-statistics",
+                                        Map.of("table", site.dialect().table(table.name())))
+                                .stream()
+                                .findFirst());
         Double rows = scan.statistic().getRowCount();
         if (rows == null) {
-            String message = site.name() + " gives no estimate for " + subject + ", so it counts as " + Advisor.count(planned) + " rows"
-                    + (planned == Defaults.ROWS ? ", the default." : ", from an earlier run.");
+            String message =
+                    site.name() + " gives no estimate for " + subject + ", so it counts as " + Advisor.count(planned)
+                            + " rows" + (planned == Defaults.ROWS ? ", the default." : ", from an earlier run.");
             return Optional.of(new Advice(step, Advice.Kind.MISSING_STATISTICS, site.name(), message, sql));
         }
         TableStatistics statistics = scan.table().map(Table::statistics).orElse(TableStatistics.NONE);
@@ -50,7 +62,9 @@ final class StatisticsAdvice {
         }
         if (statistics.staleShare() > STALE_SHARE && rows >= LEAST_ROWS) {
             String message = "The statistics of " + subject + " are stale: "
-                    + (statistics.staleShare() >= 1 ? "most" : "about " + Math.round(100 * statistics.staleShare()) + "%")
+                    + (statistics.staleShare() >= 1
+                            ? "most"
+                            : "about " + Math.round(100 * statistics.staleShare()) + "%")
                     + " of its rows have changed since it was analysed.";
             return Optional.of(new Advice(step, Advice.Kind.STALE_STATISTICS, site.name(), message, sql));
         }

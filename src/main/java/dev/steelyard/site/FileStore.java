@@ -1,16 +1,18 @@
 package dev.steelyard.site;
 
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The files at the engine's site. Methods that plan throw {@link FileProblem}, and those that run, {@link SiteException}. */
 public interface FileStore {
-    /** The columns of some files, and an estimate of their rows. */
-    record Contents(List<Field> columns, double rows) {}
+    /** The columns of some files, an estimate of their rows, and what is known of each column without a further reading. */
+    record Contents(List<Field> columns, double rows, Map<String, ColumnStatistics> statistics) {}
 
     /** The next content of a target, which starts with that of the earlier file if there is one. */
     record Draft(DataFile target, Path path, @Nullable Path earlier, List<Field> columns) {}

@@ -8,6 +8,7 @@ import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Rejection;
 import dev.steelyard.algebra.Source;
 import dev.steelyard.catalog.Column;
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.Table;
@@ -67,12 +68,12 @@ final class FileReads {
         String name = "steelyard_file_" + (context.effects().size() + 1);
         TableName sound = new TableName("main", name);
         TableName rejected = new TableName("main", name + "_rejects");
-        Source.OfTable loaded = source(store, sound, columns, contents.rows());
+        Source.OfTable loaded = source(store, sound, columns, contents.rows(), contents.statistics());
         Node unordered = Nodes.scan(step, loaded);
         List<RelFieldCollation> order =
                 Orders.keys(context, named(step, unordered, unordered.all().asList(), columns), read.sortedBy());
         Node rows = Nodes.scan(step, new Source.OfTable(loaded.site(), loaded.table(), order));
-        Node rejects = Nodes.scan(step, source(store, rejected, texts, contents.rows() / 1000));
+        Node rejects = Nodes.scan(step, source(store, rejected, texts, contents.rows() / 1000, Map.of()));
         context.effects()
                 .add(new FileIntake(
                         step,
@@ -115,15 +116,21 @@ final class FileReads {
         return awaited;
     }
 
-    private static Source.OfTable source(FileStore store, TableName table, List<Field> fields, double rows) {
+    private static Source.OfTable source(
+            FileStore store,
+            TableName table,
+            List<Field> fields,
+            double rows,
+            Map<String, ColumnStatistics> statistics) {
         List<Column> columns = IntStream.range(0, fields.size())
                 .mapToObj(index -> new Column(
-                        FileStore.storedName(index),
-                        fields.get(index).type(),
-                        "staged",
-                        "",
-                        false,
-                        Column.Filling.NULL))
+                                FileStore.storedName(index),
+                                fields.get(index).type(),
+                                "staged",
+                                "",
+                                false,
+                                Column.Filling.NULL)
+                        .with(statistics.getOrDefault(fields.get(index).name(), ColumnStatistics.NONE)))
                 .toList();
         return new Source.OfTable(
                 store.engine(), new Table(table, Table.Form.PLAIN, columns, List.of(), List.of(), List.of(), rows));

@@ -32,6 +32,7 @@ final class Census {
     ColumnStatistics statistics(DataType type) {
         double distinct = values.size() <= MOST_VALUES ? values.size() : repeats ? 0 : (double) filled;
         int bytes = type.kind() == Kind.TEXT && filled > 0 ? (int) (characters / filled) : 0;
-        return new ColumnStatistics(distinct, bytes, cells == 0 ? -1 : 1 - (double) filled / cells, List.of(), List.of());
+        return new ColumnStatistics(
+                distinct, bytes, cells == 0 ? -1 : 1 - (double) filled / cells, List.of(), List.of());
     }
 }

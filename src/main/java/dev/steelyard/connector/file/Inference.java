@@ -19,7 +19,8 @@ import java.util.Set;
 final class Inference {
     private Inference() {}
 
-    static List<Field> columns(List<Sheet> sheets) {
+    /** Counts the cells of each column on the way, where they are in lines of text. */
+    static List<Field> columns(List<Sheet> sheets, Map<String, Census> censuses) {
         Sheet first = sheets.get(0);
         if (first instanceof JsonSheet) {
             return ofObjects(sheets.stream().map(JsonSheet.class::cast).toList());
@@ -35,13 +36,16 @@ final class Inference {
             other.require(names);
             first.require(other.names());
         }
-        return first instanceof ParquetSheet ? ofStored(sheets, names) : ofTexts(sheets, names);
+        return first instanceof ParquetSheet ? ofStored(sheets, names) : ofTexts(sheets, names, censuses);
     }
 
-    private static List<Field> ofTexts(List<Sheet> sheets, List<String> names) {
+    private static List<Field> ofTexts(List<Sheet> sheets, List<String> names, Map<String, Census> censuses) {
         Map<String, TypeGuess> guesses = new LinkedHashMap<>();
         names.forEach(name -> guesses.put(name, new TypeGuess()));
         List<TypeGuess> inOrder = List.copyOf(guesses.values());
+        List<Census> counts = names.stream()
+                .map(name -> censuses.computeIfAbsent(name, first -> new Census()))
+                .toList();
         for (Sheet sheet : sheets) {
             DateMask mask = DateMask.of(sheet.file());
             // Between commas, "1,2" is as likely a list as a number.
@@ -49,6 +53,7 @@ final class Inference {
             sheet.read(fields(guesses), entry -> {
                 for (int column = 0; entry.fault() == null && column < names.size(); column++) {
                     String cell = entry.cells().get(column);
+                    counts.get(column).see(cell);
                     if (cell != null) {
                         inOrder.get(column).see(cell, sheet.file().format(), mask, commaMayBeMark);
                     }

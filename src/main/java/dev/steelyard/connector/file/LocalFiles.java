@@ -1,5 +1,6 @@
 package dev.steelyard.connector.file;
 
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
@@ -20,7 +21,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -61,10 +65,24 @@ public final class LocalFiles implements FileStore, AutoCloseable {
             DateMask.of(file);
             sheets.add(Sheet.open(file, names, engine));
         }
-        List<Field> columns = declared.isEmpty() ? Inference.columns(sheets) : declared;
+        Map<String, Census> censuses = new HashMap<>();
+        List<Field> columns = declared.isEmpty() ? Inference.columns(sheets, censuses) : declared;
         sheets.forEach(sheet -> sheet.require(names.isEmpty() ? sheet.names() : names));
+        // One footer does not speak for other files, which may hold other days or keys.
+        Map<String, ColumnStatistics> stored = sheets.size() == 1 && sheets.get(0) instanceof ParquetSheet parquet
+                ? ParquetFooter.read(parquet, engine)
+                : Map.of();
+        Map<String, ColumnStatistics> statistics = new LinkedHashMap<>();
+        for (Field column : columns) {
+            Census census = censuses.get(column.name());
+            statistics.put(
+                    column.name(),
+                    census != null
+                            ? census.statistics(column.type())
+                            : stored.getOrDefault(column.name(), ColumnStatistics.NONE));
+        }
         return new Contents(
-                columns, sheets.stream().mapToDouble(Sheet::estimatedRows).sum());
+                columns, sheets.stream().mapToDouble(Sheet::estimatedRows).sum(), statistics);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.steelyard.connector.file;
 
+import com.google.common.primitives.Doubles;
 import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.site.Site;
@@ -24,7 +25,8 @@ final class ParquetFooter {
     private ParquetFooter() {}
 
     static Map<String, ColumnStatistics> read(ParquetSheet sheet, Site engine) {
-        String path = engine.dialect().string(Globs.literally(sheet.file().bytes())).text();
+        String path =
+                engine.dialect().string(Globs.literally(sheet.file().bytes())).text();
         Map<String, ColumnStatistics> columns = new HashMap<>();
         for (List<@Nullable Object> row : sheet.fetch(COLUMNS.formatted(path), 7)) {
             int position = sheet.names().indexOf(String.valueOf(row.get(0)));
@@ -32,23 +34,30 @@ final class ParquetFooter {
             if (position >= 0 && cells > 0) {
                 Kind kind = sheet.type(position).kind();
                 boolean hasRange = (kind.isNumber() || kind.hasDate()) && row.get(4) != null && row.get(5) != null;
-                List<String> bounds = hasRange ? List.of(String.valueOf(row.get(4)), String.valueOf(row.get(5))) : List.of();
+                List<String> bounds =
+                        hasRange ? List.of(String.valueOf(row.get(4)), String.valueOf(row.get(5))) : List.of();
                 double distinct = number(row.get(3));
                 // Whole numbers that need no dictionary are mostly keys, which leave few gaps.
                 if (distinct == 0 && hasRange && kind.isInteger()) {
                     distinct = Math.min(cells, number(row.get(5)) - number(row.get(4)) + 1);
                 }
                 // Without a dictionary, a text is stored after four bytes of its length.
-                int bytes = kind == Kind.TEXT && row.get(3) == null ? (int) Math.max(0, number(row.get(6)) / cells - 4) : 0;
+                int bytes =
+                        kind == Kind.TEXT && row.get(3) == null ? (int) Math.max(0, number(row.get(6)) / cells - 4) : 0;
                 columns.put(
                         sheet.names().get(position),
-                        new ColumnStatistics(distinct, bytes, row.get(2) == null ? -1 : number(row.get(2)) / cells, bounds, List.of()));
+                        new ColumnStatistics(
+                                distinct,
+                                bytes,
+                                row.get(2) == null ? -1 : number(row.get(2)) / cells,
+                                bounds,
+                                List.of()));
             }
         }
         return columns;
     }
 
     private static double number(@Nullable Object cell) {
-        return cell == null ? 0 : Objects.requireNonNullElse(com.google.common.primitives.Doubles.tryParse(cell.toString()), 0.0);
+        return cell == null ? 0 : Objects.requireNonNullElse(Doubles.tryParse(cell.toString()), 0.0);
     }
 }

@@ -158,7 +158,7 @@ final class ParquetSheet implements Sheet {
         return storedTypes.get(position).matches("(?s)(STRUCT|MAP|UNION|VARIANT).*|.*]");
     }
 
-    private List<List<@Nullable Object>> fetch(String query, int width) {
+    List<List<@Nullable Object>> fetch(String query, int width) {
         try {
             return ObjectRows.fetch(engine, query, Collections.nCopies(width, new Field("cell", DataType.TEXT)));
         } catch (SiteException e) {

@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Doubles;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Kind;
@@ -14,8 +17,12 @@ import dev.steelyard.connector.jdbc.Row;
 import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.site.SiteException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +39,8 @@ final class MariaDbStatistics {
     private static final String COLUMNS = """
             select column_name, convert(min_value using utf8mb4) as least, convert(max_value using utf8mb4) as greatest,
               nulls_ratio, avg_length, avg_frequency,
-              case when hist_type = 'JSON_HB' then convert(histogram using utf8mb4) end as buckets
+              case when hist_type = 'JSON_HB' then convert(histogram using utf8mb4) end as buckets,
+              case when hist_type = 'DOUBLE_PREC_HB' then hex(histogram) end as fractions
             from mysql.column_stats where db_name = ? and table_name = ?
             """;
 
@@ -137,6 +145,17 @@ final class MariaDbStatistics {
             }
             if (buckets.isEmpty()) {
                 bounds.add(row.text("least"));
+                List<String> ends = kind.isNumber() ? bucketEnds(row, kind) : List.of();
+                // A value that ends several buckets fills about as many.
+                for (Multiset.Entry<String> end :
+                        LinkedHashMultiset.create(ends).entrySet()) {
+                    if (end.getCount() > 1 && kind.isInteger()) {
+                        common.add(new ColumnStatistics.Common(
+                                end.getElement(), (1 - nulls) * end.getCount() / (ends.size() + 1)));
+                    } else {
+                        bounds.addAll(Collections.nCopies(end.getCount(), end.getElement()));
+                    }
+                }
             }
             if (!bounds.isEmpty()) {
                 bounds.add(row.text("greatest"));
@@ -148,6 +167,20 @@ final class MariaDbStatistics {
                 nulls,
                 bounds,
                 common);
+    }
+
+    /** The default histogram before MariaDB 11 has two bytes for each bucket's end, as a part of the way between the extremes. */
+    private static List<String> bucketEnds(Row row, Kind kind) {
+        ByteBuffer fractions =
+                ByteBuffer.wrap(HexFormat.of().parseHex(row.text("fractions"))).order(ByteOrder.LITTLE_ENDIAN);
+        Double least = Doubles.tryParse(row.text("least"));
+        Double greatest = Doubles.tryParse(row.text("greatest"));
+        List<String> ends = new ArrayList<>();
+        while (least != null && greatest != null && fractions.remaining() >= Character.BYTES) {
+            double end = least + (greatest - least) * fractions.getChar() / Character.MAX_VALUE;
+            ends.add(kind.isInteger() ? Long.toString(Math.round(end)) : Double.toString(end));
+        }
+        return ends;
     }
 
     /** The members of each object in a histogram's list. */

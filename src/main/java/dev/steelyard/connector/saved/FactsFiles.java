@@ -73,7 +73,7 @@ public final class FactsFiles implements FileStore {
             if (declared.isEmpty() && saved.declared()) {
                 throw new NotSaved("the columns of " + pattern);
             }
-            return new Contents(declared.isEmpty() ? saved.columns() : declared, saved.rows());
+            return new Contents(declared.isEmpty() ? saved.columns() : declared, saved.rows(), saved.statistics());
         }
         Contents contents = local.describe(files, declared);
         if (recording && (declared.isEmpty() || !facts.containsKey(pattern))) {
@@ -83,7 +83,8 @@ public final class FactsFiles implements FileStore {
                             files.stream().map(DataFile::name).toList(),
                             contents.columns(),
                             !declared.isEmpty(),
-                            contents.rows()));
+                            contents.rows(),
+                            contents.statistics()));
         }
         return contents;
     }

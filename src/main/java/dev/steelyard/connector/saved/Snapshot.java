@@ -1,5 +1,6 @@
 package dev.steelyard.connector.saved;
 
+import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Field;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,12 @@ public record Snapshot(
             @Nullable String dialectFile) {}
 
     /** @param declared whether the read named its columns, so that the files may have others too */
-    public record FileFacts(List<String> names, List<Field> columns, boolean declared, double rows) {}
+    public record FileFacts(
+            List<String> names,
+            List<Field> columns,
+            boolean declared,
+            double rows,
+            Map<String, ColumnStatistics> statistics) {}
 
     public static Snapshot read(Path file) {
         return SnapshotReader.read(file);

@@ -106,7 +106,8 @@ final class SnapshotReader {
                         columns -> columns.objects(
                                 field -> new Field(field.get("name").text(), type(field.get("type"))))),
                 files.get("declared").flag(),
-                files.get("rows").amount());
+                files.get("rows").amount(),
+                files.get("statistics").map(column -> column.object(TableReader::columnStatistics)));
     }
 
     private static SiteFacts site(Part site) {

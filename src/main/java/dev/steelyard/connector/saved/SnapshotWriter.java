@@ -27,7 +27,7 @@ record SnapshotWriter(boolean withSamples) {
                 .put("format", FORMAT)
                 .put("connections", values(snapshot.connections(), SnapshotWriter::link))
                 .put("sites", values(snapshot.sites(), this::site))
-                .put("files", values(snapshot.files(), SnapshotWriter::files))
+                .put("files", values(snapshot.files(), this::files))
                 .put("costs", snapshot.costs())
                 .text();
     }
@@ -40,7 +40,7 @@ record SnapshotWriter(boolean withSamples) {
                 .put("dialect_file", link.dialectFile());
     }
 
-    private static Entries files(Snapshot.FileFacts files) {
+    private Entries files(Snapshot.FileFacts files) {
         return new Entries()
                 .put("names", files.names())
                 .put("rows", files.rows())
@@ -49,7 +49,8 @@ record SnapshotWriter(boolean withSamples) {
                         "columns",
                         each(
                                 files.columns(),
-                                field -> new Entries().put("name", field.name()).put("type", field.type())));
+                                field -> new Entries().put("name", field.name()).put("type", field.type())))
+                .put("statistics", values(files.statistics(), this::statistics));
     }
 
     private Entries site(SiteFacts site) {

@@ -80,7 +80,7 @@ final class TableReader {
                                 part.get("name").text(), part.get("rows").number())));
     }
 
-    private static ColumnStatistics columnStatistics(Part column) {
+    static ColumnStatistics columnStatistics(Part column) {
         return new ColumnStatistics(
                 column.get("distinct").amountOr(0),
                 (int) column.get("bytes").amountOr(0),
