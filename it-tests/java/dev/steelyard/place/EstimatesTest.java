@@ -81,7 +81,7 @@ class EstimatesTest {
             id % 100 = 3
             note is null
             note like 'c-%'
-            note like 'c' || '-%'
+            note like concat('c', '-%')
             note not like 'c-%'
             note >= 'f'
             substring(note, 1, 1) in ('a', 'b')

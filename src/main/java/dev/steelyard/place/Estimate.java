@@ -14,7 +14,7 @@ public final class Estimate {
 
     /** Never under one row, or all that follows would look free. A long chain of joins must not reach infinity either. */
     Estimate(double rows, List<Profile> columns, List<ImmutableBitSet> keys) {
-        this.rows = Math.min(1e30, Math.max(1, rows));
+        this.rows = rows > 1 ? Math.min(1e30, rows) : 1;
         this.columns = columns;
         this.keys = keys;
     }

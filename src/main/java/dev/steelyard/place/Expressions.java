@@ -48,6 +48,9 @@ final class Expressions {
     /** A guess at the span of dates that have no histogram. */
     private static final double UNKNOWN_DAYS = 3652;
 
+    /** A condition of a CASE is estimated twice, so deeply nested ones would take exponential time. */
+    private static final int MOST_DEPTH = 3;
+
     private final Estimate input;
     private final Map<RexNode, Profile> narrowed;
     private final boolean compared;
@@ -125,13 +128,17 @@ final class Expressions {
         for (int index = 0; index < operands.size(); index += 2) {
             boolean last = index == operands.size() - 1;
             RexNode result = operands.get(last ? index : index + 1);
-            if (RexLiteral.isNullLiteral(result) && !last && operands.get(index).isA(SqlKind.IS_NULL)) {
-                // A guard that only hands a NULL on.
-                continue;
-            }
-            double share = last ? 1 : passed.exclude(operands.get(index));
-            if (!(result instanceof RexCall failure
-                    && Primitives.name(failure.getOperator()).equals("error"))) {
+            boolean handsNullOn = !last
+                    && RexLiteral.isNullLiteral(result)
+                    && operands.get(index).isA(SqlKind.IS_NULL);
+            boolean fails = result instanceof RexCall failure
+                    && Primitives.name(failure.getOperator()).equals("error");
+            if (!handsNullOn && !fails) {
+                double share = last
+                        ? 1
+                        : isShallow(operands.get(index), MOST_DEPTH)
+                                ? passed.exclude(operands.get(index))
+                                : Defaults.OTHER_SHARE;
                 results.add(of(result));
                 shares.add(Math.max(1e-9, left * share));
                 left *= 1 - share;
@@ -256,5 +263,10 @@ final class Expressions {
                 DIGEST_BYTES.getOrDefault(
                         name, Defaults.variesInSize(Types.of(call.getOperands().get(0))) ? first : 2 * first);
         };
+    }
+
+    private static boolean isShallow(RexNode expression, int depth) {
+        return !(expression instanceof RexCall call)
+                || (depth > 0 && call.getOperands().stream().allMatch(operand -> isShallow(operand, depth - 1)));
     }
 }
