@@ -6,7 +6,6 @@ import dev.steelyard.diagnostic.Code;
 import dev.steelyard.diagnostic.InvalidFlowException;
 import dev.steelyard.diagnostic.Span;
 import dev.steelyard.dialect.Cost;
-import dev.steelyard.flow.Connection;
 import dev.steelyard.flow.Flow;
 import dev.steelyard.place.Rates;
 import dev.steelyard.site.Site;
@@ -23,12 +22,15 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The cost constants that were measured for each connection. They are kept as properties, which cost nothing to load. */
 final class Calibration implements Rates {
     private static final String FILE = "calibration.properties";
     private static final String FORMAT = "1";
+    /** A digest would let a password be guessed, and a new password is no new link. */
+    private static final Pattern CREDENTIALS = Pattern.compile("(?i)(?<=//)[^/]*@|(?<=[?&;])(password|pwd)=[^&;]*");
 
     private final Home home;
     private final Flow flow;
@@ -104,7 +106,7 @@ final class Calibration implements Rates {
     /** One database may be reached by a quick link and a slow one, and one name may reach a test database and a real one. */
     static String route(Flow flow, Site site) {
         String url = Optional.ofNullable(flow.connections().get(site.name()))
-                .map(Connection::url)
+                .map(connection -> CREDENTIALS.matcher(connection.url()).replaceAll(""))
                 .orElse("");
         return site.name().replaceAll("[^\\w-]", "_") + "."
                 + Hashing.sha256()

@@ -167,7 +167,13 @@ public final class Calibrator implements AutoCloseable {
             costs.put(Cost.STORE_NS_PER_VALUE, (twice.getAsDouble() - 2 * use - counting) / NARROW_VALUES);
         }
         // These would need a table of the user's, so they follow their nearest relative.
-        Map.of(Cost.LOAD_NS_PER_VALUE, Cost.STORE_NS_PER_VALUE, Cost.PROBE_NS_PER_ROW, Cost.WORK_NS_PER_ROW)
+        Map.of(
+                        Cost.LOAD_NS_PER_VALUE,
+                        Cost.STORE_NS_PER_VALUE,
+                        Cost.STORE_NS_PER_BYTE,
+                        Cost.STORE_NS_PER_VALUE,
+                        Cost.PROBE_NS_PER_ROW,
+                        Cost.WORK_NS_PER_ROW)
                 .forEach((cost, relative) -> Optional.ofNullable(costs.get(relative))
                         .ifPresent(value -> costs.put(
                                 cost,

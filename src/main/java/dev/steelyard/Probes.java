@@ -1,6 +1,7 @@
 package dev.steelyard;
 
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.Constants;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.lowering.Answers;
@@ -119,7 +120,7 @@ record Probes(Flow flow, OpenSites sites, Site engine, Site site) {
                 new LocalFiles(engine));
         Constants constants = Parameters.bind(
                 probe, Map.of(), Literals.text(""), Literals.instant(Instant.EPOCH), surroundings, diagnostics);
-        Graph graph = new Lowering(probe, constants, surroundings, diagnostics).whole();
+        Graph graph = stored(new Lowering(probe, constants, surroundings, diagnostics).whole());
         // If storing is free, shared rows are always stored.
         Rates rates = (where, cost) ->
                 cost == Cost.STORE_NS_PER_VALUE || cost == Cost.STATEMENT_NS || cost == Cost.WORK_NS_PER_ROW
@@ -143,6 +144,16 @@ record Probes(Flow flow, OpenSites sites, Site engine, Site site) {
                     .forEach(task -> task.site().execute(task.sql()));
             throw failure;
         }
+    }
+
+    /** The engine makes a series on one thread, but shares the work on a table among all. */
+    private Graph stored(Graph graph) {
+        return graph.rewrite((original, node) -> site.equals(engine)
+                        && original.step().id().equals("numbers")
+                        && graph.readers(original).stream()
+                                .anyMatch(reader -> !reader.step().id().equals("numbers"))
+                ? Nodes.hold(node)
+                : node);
     }
 
     private static Step series(String id, int rows, Site at) {

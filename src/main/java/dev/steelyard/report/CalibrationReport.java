@@ -24,10 +24,11 @@ public final class CalibrationReport {
                     .map(costs -> Optional.ofNullable(costs.get(cost))
                             .map(value -> String.format(Locale.ROOT, value < 100 ? "%.1f" : "%,.0f", value))
                             .orElse("-"));
-            table.add(Stream.concat(Stream.of(cost.key()), cells).toList());
+            if (sites.values().stream().anyMatch(costs -> costs.containsKey(cost))) {
+                table.add(Stream.concat(Stream.of(cost.key()), cells).toList());
+            }
         }
-        return table + "\nA constant with a dash was not measured there, and keeps the dialect's value.\nSaved in "
-                + file + ".\n";
+        return table + "\nA constant with a dash, or with no row, keeps the dialect's value.\nSaved in " + file + ".\n";
     }
 
     public static String json(Map<Site, Map<Cost, Double>> sites, Path file) {

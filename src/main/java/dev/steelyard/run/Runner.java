@@ -123,7 +123,9 @@ public final class Runner {
         List<List<@Nullable Object>> keys = new ArrayList<>();
         List<Field> fields = task.rows().read();
         Moved moved = task.site().read(bound(task.sql()), fields, new ObjectRows(fields, keys::add), listener::moved);
-        transfers.add(new Outcome.Movement(task.rows(), moved));
+        if (!task.site().equals(task.rows().to())) {
+            transfers.add(new Outcome.Movement(task.rows(), moved));
+        }
         bindings.putAll(task.keys().bindings(keys));
         return moved.rows();
     }
