@@ -156,6 +156,25 @@ class LearningTest {
     }
 
     @Test
+    void whatARewrittenPlanCountsHoldsForThePlainOne() {
+        table(workspace.src(), "orders", "n as id", 40_000);
+        table(workspace.dw(), "orders", "n as id", 40_000);
+        workspace.flow("""
+                steps:
+                - {id: old, read: {connection: dw, table: orders}}
+                - {id: new, read: {connection: src, table: orders}}
+                - {id: both, union: [old, new]}
+                - {id: marked, derive: {band: id % 500}}
+                - {id: totals, aggregate: {by: [band], compute: {n: count(*)}}}
+                - {id: first, filter: n * band < 1600}
+                """ + WRITE);
+
+        assertThat(run().out()).contains("starts in each branch");
+        assertThat(answer()).isEqualTo(10);
+        assertThat(estimate("first", "--plan", "source")).isEqualTo(10);
+    }
+
+    @Test
     void aCountBeyondATablesStatisticsIsPutDownToTheTable() {
         table(workspace.src(), "orders", "n as id", 30_000);
         workspace.src().sql("update pg_class set reltuples = 100 where relname = 'orders'");

@@ -134,7 +134,7 @@ public final class Graph {
             List<Node> inputs = node.inputs().stream()
                     .map(input -> requireNonNull(rewritten.get(input)))
                     .toList();
-            rewritten.put(node, rule.apply(node, node.withInputs(inputs)));
+            rewritten.put(node, rule.apply(node, node.rewired(inputs)));
         }
         return withEffects(effects.stream()
                 .map(effect -> effect.withInput(requireNonNull(rewritten.get(effect.input()))))

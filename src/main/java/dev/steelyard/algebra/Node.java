@@ -6,6 +6,7 @@ import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.flow.Step;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -13,6 +14,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** One Calcite operator and the step that it came from. Two nodes are the same only if they are one object. */
 public final class Node {
@@ -21,13 +23,15 @@ public final class Node {
     private final List<Node> inputs;
 
     private final OptionalDouble expectedRows;
+    private final @Nullable Node original;
     private final int height;
 
     Node(Step step, RelNode rel, List<Node> inputs) {
-        this(step, rel, inputs, OptionalDouble.empty());
+        this(step, rel, inputs, OptionalDouble.empty(), null);
     }
 
-    private Node(Step step, RelNode rel, List<Node> inputs, OptionalDouble expectedRows) {
+    private Node(Step step, RelNode rel, List<Node> inputs, OptionalDouble expectedRows, @Nullable Node original) {
+        this.original = original;
         this.expectedRows = expectedRows;
         this.step = step;
         this.rel = rel;
@@ -65,16 +69,38 @@ public final class Node {
     }
 
     public Node withInputs(List<Node> others) {
+        return copy(others, null);
+    }
+
+    /** The same over its inputs' replacements, so that it still stands for what it did. */
+    Node rewired(List<Node> others) {
+        return copy(others, original);
+    }
+
+    private Node copy(List<Node> others, @Nullable Node standsFor) {
         if (others.equals(inputs)) {
             return this;
         }
         return new Node(
-                step, rel.copy(rel.getTraitSet(), others.stream().map(Node::rel).toList()), others, expectedRows);
+                step,
+                rel.copy(rel.getTraitSet(), others.stream().map(Node::rel).toList()),
+                others,
+                expectedRows,
+                standsFor);
     }
 
     /** The same node, with an estimate that a rewrite knows better than the node's operator and inputs can tell. */
     public Node expecting(double rows) {
-        return new Node(step, rel, inputs, OptionalDouble.of(rows));
+        return new Node(step, rel, inputs, OptionalDouble.of(rows), original);
+    }
+
+    /** The same node, known to give the rows of one that a rewrite has replaced. What runs count of either holds for both. */
+    public Node standingFor(Node replaced) {
+        return new Node(step, rel, inputs, expectedRows, replaced);
+    }
+
+    public Optional<Node> original() {
+        return Optional.ofNullable(original);
     }
 
     public OptionalDouble expectedRows() {

@@ -97,6 +97,11 @@ final class Fingerprints {
         return operator;
     }
 
+    /** Gives a node the columns of one that it replaces. */
+    void alias(Node node, Node original) {
+        columns.put(node, columns(original));
+    }
+
     private Fingerprint operator(Graph graph, Node node, List<Fingerprint> given) {
         RelNode rel = node.rel();
         if (rel instanceof Filter filter) {

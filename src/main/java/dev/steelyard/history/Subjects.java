@@ -33,7 +33,11 @@ final class Subjects {
     }
 
     /** The fingerprint is that of the rows as they would be without the narrowings. */
-    private record Known(Subject subject, Fingerprint whole, List<Narrowing> narrowings) {}
+    private record Known(Subject subject, Fingerprint whole, List<Narrowing> narrowings) {
+        List<Fingerprint> narrowedBy() {
+            return narrowings.stream().map(Narrowing::print).toList();
+        }
+    }
 
     private final Fingerprints fingerprints;
     private final Recall recall;
@@ -48,7 +52,13 @@ final class Subjects {
     /** The rows to plan with. Each node comes after its inputs. */
     double rows(Graph graph, Node node, double modelled) {
         if (!nodes.containsKey(node)) {
-            nodes.put(node, meet(graph, node, modelled));
+            Known known = meet(graph, node, modelled);
+            nodes.put(
+                    node,
+                    node.original()
+                            .filter(nodes::containsKey)
+                            .map(original -> replacing(node, known, original))
+                            .orElse(known));
         }
         Subject subject = of(node);
         return subject.applied == null ? modelled : subject.believed;
@@ -103,6 +113,16 @@ final class Subjects {
             subjects.put(key, subject);
         }
         return new Known(subject, whole, narrowings);
+    }
+
+    /** A node that a rewrite has put in another's place takes over its subject, unless a later rewrite has narrowed it. */
+    private Known replacing(Node node, Known own, Node original) {
+        Known replaced = known(original);
+        fingerprints.alias(node, original);
+        return new Known(
+                own.narrowedBy().equals(replaced.narrowedBy()) ? replaced.subject() : own.subject(),
+                replaced.whole(),
+                own.narrowings());
     }
 
     /** The keys that a filter is sent, if it is. */

@@ -74,7 +74,7 @@ record Survey(Graph graph, Leeway leeway, Alternative.Sizes sizes, Map<Node, Set
     }
 
     Graph replacing(Node original, Node replacement) {
-        return graph.rewrite((before, node) -> before.equals(original) ? replacement : node);
+        return graph.rewrite((before, node) -> before.equals(original) ? replacement.standingFor(original) : node);
     }
 
     static String quoted(Node node) {
