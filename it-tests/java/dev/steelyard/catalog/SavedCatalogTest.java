@@ -167,6 +167,36 @@ class SavedCatalogTest {
         }
     }
 
+    /** The catalog asks of a source all that a load would, which must need no more rights than reading it does. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            SPLIT         | catalog_guest             | password 'p'
+            H2_SPLIT      | catalog_guest             | password 'p'
+            MARIADB_SPLIT | catalog_guest@'127.0.0.1' | identified by 'p'
+            """)
+    void selectOnATableAndAViewIsEnough(Layout layout, String user, String password) {
+        try (Workspace shop = new Workspace(layout)) {
+            shop.src().sql("""
+                    create table parent (id int primary key);
+                    create table t (id int primary key, n int check (n > 0), foreign key (n) references parent (id));
+                    create view v as select id, n from t;
+                    create user USER PASSWORD; grant select on t to USER; grant select on v to USER
+                    """.replace("USER", user).replace("PASSWORD", password));
+            shop.write("connections.yaml", "src: {url: '" + shop.src().url() + "', user: catalog_guest, password: p}");
+            shop.flow("""
+                    steps:
+                      - {id: a, read: {connection: src, table: t}}
+                      - {id: b, read: {connection: src, table: v}}
+                      - union: [a, b]
+                    """);
+
+            shop.command("catalog", "-o", file).exits(0);
+
+            assertThat(shop.command("explain", "--catalog", file).exits(0).out())
+                    .isEqualTo(shop.command("explain").exits(0).out());
+        }
+    }
+
     @Test
     void measuredCostsTravelWithTheCatalog() throws IOException {
         String unmeasured =

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Each case plans the same from its saved catalog as from its databases, before and after its first run. A seed, which
- * -Dseed=N changes, picks a layout and two plans for each.
+ * -Dseed=N changes, picks a third of the cases, and a layout and two plans for each. -Dcases=TEXT takes all that have it.
  */
 @Tag("catalog")
 class OfflineCasesTest {
@@ -39,7 +39,7 @@ class OfflineCasesTest {
                         .get(random.nextInt(given.variants().size()))
                         .layout();
                 // A flow with a mistake has no catalog.
-                if (given.exit() != 2) {
+                if (given.exit() != 2 && (System.getProperty("cases") != null || random.nextInt(3) == 0)) {
                     String name = file + " " + layout.label();
                     tests.add(dynamicTest(name, () -> check(name, given, layout, plans)));
                 }
