@@ -3,6 +3,7 @@ package dev.steelyard.connector.cache;
 import com.google.common.io.ByteStreams;
 import dev.steelyard.site.Moved;
 import dev.steelyard.site.RowSink;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -18,7 +19,6 @@ import java.util.function.Function;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
-import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 
 /**
  * An open file of cached rows. It holds a title with the format's version, the key, when the rows were read and their
@@ -109,9 +109,6 @@ final class CacheFile implements AutoCloseable {
     }
 
     private DataInputStream from(long position) throws IOException {
-        return new DataInputStream(UnsynchronizedBufferedInputStream.builder()
-                .setInputStream(Channels.newInputStream(channel.position(position)))
-                .setBufferSize(BUFFER_BYTES)
-                .get());
+        return new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel.position(position)), BUFFER_BYTES));
     }
 }

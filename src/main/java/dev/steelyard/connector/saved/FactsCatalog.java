@@ -144,7 +144,8 @@ final class FactsCatalog implements Catalog {
                     table,
                     catalog.rules(name),
                     catalog.writeObstacle(name),
-                    catalog.definitions(name),
+                    // No load lifts a view's, and asking MariaDB for them needs more than SELECT.
+                    table.form() == Table.Form.INDIRECT ? List.of() : catalog.definitions(name),
                     catalog.partitionKey(table));
         });
     }
