@@ -108,6 +108,31 @@ class HtmlPageTest {
     }
 
     @Test
+    void adviceIsListedAndFlagsItsStep() {
+        workspace.src().sql("create table fresh with (autovacuum_enabled = false) as select * from orders");
+
+        show("explain", REVENUE.replace("table: orders", "table: fresh"), 0);
+
+        assertThat(browser.texts("#panel .advice")).singleElement().asString().contains("orders: ", "statistics");
+        assertThat(browser.texts(".step:has(.flag) .id")).containsExactly("orders");
+        browser.find("#panel .advice .link").click();
+        assertThat(heading()).isEqualTo("orders");
+        assertThat(browser.find("#panel .advice pre").getText()).contains("analyze", "fresh");
+        step("totals").click();
+        assertThat(browser.all("#panel .advice")).isEmpty();
+    }
+
+    @Test
+    void theWorkOfAnIncrementalReadIsShownAsThatRead() {
+        show("explain", REVENUE.replace("table: orders", "table: orders, incremental: {column: id}"), 0);
+
+        assertThat(browser.all(".step")).hasSize(5);
+        assertThat(browser.texts(".movement .link")).containsOnly("orders", "early", "totals");
+        step("orders").click();
+        assertThat(panel()).contains("max(");
+    }
+
+    @Test
     void theKeyboardFollowsTheFlow() {
         show("explain", REVENUE, 0);
         browser.find("#fit").click();

@@ -1,5 +1,7 @@
 package dev.steelyard.cli;
 
+import dev.steelyard.history.Recalled;
+
 import dev.steelyard.Steelyard;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.report.HtmlReport;
@@ -20,11 +22,12 @@ final class ExplainCommand extends FlowCommand {
     int execute(Steelyard steelyard) {
         html.check();
         Plan plan = steelyard.plan();
-        html.write(() -> HtmlReport.explain(steelyard.flowName(), steelyard.steps(), plan));
+        Recalled recalled = steelyard.recalled(plan);
+        html.write(() -> HtmlReport.explain(steelyard.flowName(), steelyard.steps(), plan, recalled));
         out().print(
                         json()
-                                ? JsonReport.explain(steelyard.flowName(), plan, steelyard.recalled(plan))
-                                : TextReport.explain(steelyard.flowName(), plan, steelyard.recalled(plan)));
+                                ? JsonReport.explain(steelyard.flowName(), plan, recalled)
+                                : TextReport.explain(steelyard.flowName(), plan, recalled));
         return ExitStatus.DONE;
     }
 }

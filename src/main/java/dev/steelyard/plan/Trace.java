@@ -1,5 +1,8 @@
 package dev.steelyard.plan;
 
+import dev.steelyard.flow.Step;
+import java.util.stream.Collectors;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Effect;
@@ -7,6 +10,7 @@ import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.place.Placement;
+import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -33,6 +37,7 @@ public final class Trace {
 
     private final Placement placement;
     private final Agenda agenda;
+    private final Set<String> ids;
     private final List<Query> queries = new ArrayList<>();
     private final Map<Task.Transfer, Node> staged = new IdentityHashMap<>();
     private final Map<Task, Node> stored = new IdentityHashMap<>();
@@ -40,6 +45,7 @@ public final class Trace {
     Trace(Placement placement, Agenda agenda) {
         this.placement = placement;
         this.agenda = agenda;
+        this.ids = placement.steps().stream().map(StepPlacement::id).collect(Collectors.toSet());
     }
 
     void wrote(Fragment fragment, String sql) {
@@ -87,12 +93,12 @@ public final class Trace {
             for (int index = 0; index < queries.size(); index++) {
                 Fragment fragment = queries.get(index).fragment();
                 if (fragment.site().equals(task.site()) && sql.contains(texts.get(index))) {
-                    fragment.nodes().forEach(node -> steps.add(node.step().id()));
+                    fragment.nodes().forEach(node -> steps.add(idOf(node.step())));
                 }
             }
             Effect owner = task instanceof Task.ReadFiles read ? read.intake() : owners.get(task);
             if (owner != null) {
-                steps.add(owner.step().id());
+                steps.add(idOf(owner.step()));
             }
             served.add(steps);
         }
@@ -105,7 +111,7 @@ public final class Trace {
         staged.forEach((transfer, node) ->
                 crossings.add(new Crossing(transfer, lineage(node), readers(node, transfer.to()), false)));
         owners().forEach((task, effect) -> {
-            List<String> taker = List.of(effect.step().id());
+            List<String> taker = List.of(idOf(effect.step()));
             if (task instanceof Task.Transfer transfer) {
                 crossings.add(new Crossing(transfer, lineage(effect.input()), taker, false));
             } else if (task instanceof Task.WriteFile write && write.isTransfer()) {
@@ -135,7 +141,7 @@ public final class Trace {
                                 .flatMap(reader -> takers(reader).stream()),
                         placement.graph().effectsOn(node).stream()
                                 .filter(effect -> effect.destination().equals(Optional.of(site)))
-                                .map(effect -> effect.step().id()))
+                                .map(effect -> idOf(effect.step())))
                 .distinct()
                 .toList();
     }
@@ -144,7 +150,7 @@ public final class Trace {
     private List<String> takers(Node reader) {
         return reader.rel() instanceof Hold
                 ? readers(reader, placement.site(reader))
-                : List.of(reader.step().id());
+                : List.of(idOf(reader.step()));
     }
 
     private List<String> narrowed(Effect.Keys keys) {
@@ -156,16 +162,21 @@ public final class Trace {
     }
 
     /** The lineage without the node's own step, unless that is all of it. */
-    private static List<String> before(Node node) {
+    private List<String> before(Node node) {
         List<String> lineage = lineage(node);
         return lineage.subList(Math.min(1, lineage.size() - 1), lineage.size());
     }
 
-    private static List<String> lineage(Node node) {
+    private List<String> lineage(Node node) {
         return Stream.iterate(node, Objects::nonNull, at -> Iterables.getFirst(at.inputs(), null))
-                .map(at -> at.step().id())
+                .map(at -> idOf(at.step()))
                 .distinct()
                 .toList();
+    }
+
+    /** The flow does not list a helper step, whose id is that of its owner and a suffix. */
+    private String idOf(Step step) {
+        return ids.contains(step.id()) ? step.id() : step.id().replaceFirst("_[a-z]+$", "");
     }
 
     /** A statement indents the query that it holds. */

@@ -1,5 +1,7 @@
 package dev.steelyard.report;
 
+import dev.steelyard.history.Recalled;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
@@ -23,8 +25,8 @@ import org.apache.commons.text.StringSubstitutor;
 public final class HtmlReport {
     private HtmlReport() {}
 
-    public static String explain(String flow, List<Step> steps, Plan plan) {
-        return page(PageData.explain(flow, steps, plan));
+    public static String explain(String flow, List<Step> steps, Plan plan, Recalled recalled) {
+        return page(PageData.explain(flow, steps, plan, recalled));
     }
 
     public static String compare(String flow, List<Step> steps, Comparison comparison) {

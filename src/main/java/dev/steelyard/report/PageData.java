@@ -1,5 +1,8 @@
 package dev.steelyard.report;
 
+import dev.steelyard.history.Recalled;
+import dev.steelyard.place.Advice;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -42,9 +45,10 @@ final class PageData {
         page.put("flow", flow);
     }
 
-    static ObjectNode explain(String flow, List<Step> steps, Plan plan) {
+    static ObjectNode explain(String flow, List<Step> steps, Plan plan, Recalled recalled) {
         PageData data = new PageData(flow, steps);
-        data.add(plan, Task.Transfer::estimate);
+        data.add(plan, Task.Transfer::estimate)
+                .putPOJO("learned", steps.stream().map(Step::id).filter(recalled::changes).toList());
         return data.finish(plan);
     }
 
@@ -95,7 +99,13 @@ final class PageData {
                 .forEach(target -> target.notes()
                         .forEach(note ->
                                 notes.addObject().put("step", target.step()).put("text", note)));
-        json.putArray("advice");
+        ArrayNode advice = json.putArray("advice");
+        for (Advice item : plan.placement().advice()) {
+            advice.addObject()
+                    .put("step", item.step())
+                    .put("text", item.message())
+                    .put("sql", item.sql().orElse(null));
+        }
         statements(plan, json.putArray("statements"));
         transfers(plan, moved, json.putArray("transfers"));
         return json;

@@ -73,7 +73,7 @@ const panel = (() => {
       el('dl', '',
         fact('Step', data.steps[index].kind),
         fact('Runs in', sites.length ? sites.map(siteName) : 'not run'),
-        sites.length > 0 && fact('Estimated rows', count(estimate))),
+        sites.length > 0 && fact('Estimated rows', [count(estimate), plan.learned?.includes(id) && el('span', 'quiet', ', from history')])),
       section('Why', [reason, ...plan.notes.filter(own).map(note => note.text)].map(paragraph)),
       section('Advice', plan.advice.filter(own).map(item => advice(item))),
       section(data.comparison ? 'Data moved' : 'Data moved (estimate)', plan.transfers.filter(touches).map(transfer => movement(transfer, select))),
