@@ -87,7 +87,7 @@ const graph = (() => {
     const used = site => plan.steps.filter(step => step.sites.includes(site.name)).length;
     const entry = (sample, text) => el('li', '', el('span', `sample ${sample}`), el('span', 'quiet', text));
     fill(byId('legend'), [
-      data.sites.map(site => el('li', '', siteName(site.name), el('span', 'quiet', `${site.product}, ${used(site)} ${used(site) === 1 ? 'step' : 'steps'}`))),
+      data.sites.map(site => el('li', '', siteName(site.name), el('span', 'quiet', `${site.product}, ${count(used(site))} ${used(site) === 1 ? 'step' : 'steps'}`))),
       plan.steps.some(step => step.sites.length > 1) && entry('halves', 'split over sites'),
       plan.transfers.length > 0 && entry('thick', data.comparison ? 'data moved' : 'data moved (estimate)'),
       data.edges.some(edge => edge.bond === 'order') && entry('dotted', 'waits for')]);

@@ -35,7 +35,7 @@ const panel = (() => {
     const blocks = sql.split(/(?<=^ *\),?\n)(?= *(?:-- |\S+ as \(\n))|(?<=\n)(?= *with \S+ as \(\n)/m);
     const names = block => [...block.matchAll(/^ *(?:-- (.*)|(?:with )?["`]?(\S+?)["`]? as \()$/gm)]
       .flatMap(match => match[1]?.split(', ') ?? match[2]);
-    return blocks.map(block => blocks.length > 1 && names(block).includes(id) ? el('mark', '', block) : block);
+    return blocks.map(block => el(blocks.length > 1 && names(block).includes(id) ? 'mark' : 'span', '', block));
   }
 
   function statement({site, purpose, sql}, id) {
@@ -52,7 +52,7 @@ const panel = (() => {
         el('p', 'wrong', 'In ', link(step, select), `, ${having} has ${rows(number)} that ${lacking} lacks.`))),
       section('Estimated time of each plan', estimates(plan)),
       section('Advice', plan.advice.map(item => advice(item, select))),
-      section('Rewrites', plan.rewrites.map(paragraph)),
+      section('Rewrites', plan.rewrites.length === 0 ? [] : [el('ul', '', plan.rewrites.map(text => el('li', '', text)))]),
       section(data.comparison ? 'Data moved' : 'Data moved (estimate)', plan.transfers.length === 0
         ? [paragraph('No row moves between sites.')]
         : [...plan.transfers].sort((one, other) => other.bytes - one.bytes).map(transfer => movement(transfer, select))),
