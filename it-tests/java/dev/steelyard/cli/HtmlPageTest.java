@@ -109,11 +109,17 @@ class HtmlPageTest {
 
     @Test
     void adviceIsListedAndFlagsItsStep() {
-        workspace.src().sql("create table fresh with (autovacuum_enabled = false) as select * from orders");
+        workspace
+                .src()
+                .sql(
+                        "create table fresh with (autovacuum_enabled = false) as select orders.* from orders, generate_series(1, 5)");
 
         show("explain", REVENUE.replace("table: orders", "table: fresh"), 0);
 
-        assertThat(browser.texts("#panel .advice")).singleElement().asString().contains("orders: ", "statistics");
+        assertThat(browser.texts("#panel .advice"))
+                .singleElement()
+                .asString()
+                .contains("orders: ", "has never been analysed");
         assertThat(browser.texts(".step:has(.flag) .id")).containsExactly("orders");
         browser.find("#panel .advice .link").click();
         assertThat(heading()).isEqualTo("orders");
@@ -130,6 +136,21 @@ class HtmlPageTest {
         assertThat(browser.texts(".movement .link")).containsOnly("orders", "early", "totals");
         step("orders").click();
         assertThat(panel()).contains("max(");
+    }
+
+    @Test
+    void aStepThatSharesAReadShowsItsSql() {
+        show("explain", """
+                steps:
+                  - {id: once, read: {connection: src, table: orders}}
+                  - {id: again, read: {connection: src, table: orders}}
+                  - union: [once, again]
+                  - write: {connection: dw, table: result, create: true}
+                """, 0);
+
+        step("again").click();
+
+        assertThat(panel()).contains("shares the read of \"once\"", "from public.orders");
     }
 
     @Test

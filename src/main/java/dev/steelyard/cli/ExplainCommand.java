@@ -1,8 +1,7 @@
 package dev.steelyard.cli;
 
-import dev.steelyard.history.Recalled;
-
 import dev.steelyard.Steelyard;
+import dev.steelyard.history.Recalled;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.report.HtmlReport;
 import dev.steelyard.report.JsonReport;

@@ -1,14 +1,14 @@
 package dev.steelyard.plan;
 
-import dev.steelyard.flow.Step;
-import java.util.stream.Collectors;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.Note;
 import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.flow.Step;
 import dev.steelyard.place.Placement;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Leads from a plan's tasks back to the steps that they serve. Planning only takes notes; the work is done when asked for. */
@@ -96,6 +97,12 @@ public final class Trace {
                     fragment.nodes().forEach(node -> steps.add(idOf(node.step())));
                 }
             }
+            // Latest first, since a step that took over another's work may have handed it on in turn.
+            for (Note note : Lists.reverse(placement.graph().notes())) {
+                if (steps.contains(note.doneBy())) {
+                    steps.add(note.step());
+                }
+            }
             Effect owner = task instanceof Task.ReadFiles read ? read.intake() : owners.get(task);
             if (owner != null) {
                 steps.add(idOf(owner.step()));
@@ -148,9 +155,7 @@ public final class Trace {
 
     /** A hold is no work of its step's, so the rows are for whatever reads it. */
     private List<String> takers(Node reader) {
-        return reader.rel() instanceof Hold
-                ? readers(reader, placement.site(reader))
-                : List.of(idOf(reader.step()));
+        return reader.rel() instanceof Hold ? readers(reader, placement.site(reader)) : List.of(idOf(reader.step()));
     }
 
     private List<String> narrowed(Effect.Keys keys) {

@@ -1,11 +1,10 @@
 package dev.steelyard.report;
 
-import dev.steelyard.history.Recalled;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
 import dev.steelyard.flow.Step;
+import dev.steelyard.history.Recalled;
 import dev.steelyard.plan.Plan;
 import dev.steelyard.run.Comparison;
 import java.io.IOException;

@@ -1,13 +1,12 @@
 package dev.steelyard.report;
 
-import dev.steelyard.history.Recalled;
-import dev.steelyard.place.Advice;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.steelyard.flow.Step;
+import dev.steelyard.history.Recalled;
+import dev.steelyard.place.Advice;
 import dev.steelyard.place.Appraisal;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.plan.Plan;
@@ -48,7 +47,9 @@ final class PageData {
     static ObjectNode explain(String flow, List<Step> steps, Plan plan, Recalled recalled) {
         PageData data = new PageData(flow, steps);
         data.add(plan, Task.Transfer::estimate)
-                .putPOJO("learned", steps.stream().map(Step::id).filter(recalled::changes).toList());
+                .putPOJO(
+                        "learned",
+                        steps.stream().map(Step::id).filter(recalled::changes).toList());
         return data.finish(plan);
     }
 
