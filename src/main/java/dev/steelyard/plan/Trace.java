@@ -40,8 +40,8 @@ public final class Trace {
     private final Agenda agenda;
     private final Set<String> ids;
     private final List<Query> queries = new ArrayList<>();
-    private final Map<Task.Transfer, Node> staged = new IdentityHashMap<>();
-    private final Map<Task, Node> stored = new IdentityHashMap<>();
+    private final IdentityHashMap<Task.Transfer, Node> staged = new IdentityHashMap<>();
+    private final IdentityHashMap<Task, Node> stored = new IdentityHashMap<>();
 
     Trace(Placement placement, Agenda agenda) {
         this.placement = placement;
@@ -72,7 +72,7 @@ public final class Trace {
 
     /** The node whose rows each task moves, stores or writes to a file, for the tasks that do. */
     public Map<Task, Node> carried() {
-        Map<Task, Node> carried = new IdentityHashMap<>(stored);
+        IdentityHashMap<Task, Node> carried = new IdentityHashMap<>(stored);
         carried.putAll(staged);
         owners().forEach((task, effect) -> {
             if (task instanceof Task.WriteFile || Task.movement(task).isPresent()) {
@@ -84,7 +84,7 @@ public final class Trace {
 
     /** For each of these tasks, the steps whose rows it computes and the step whose effect it is part of. */
     public List<Set<String>> steps(List<Task> tasks) {
-        Map<Task, Effect> owners = owners();
+        IdentityHashMap<Task, Effect> owners = owners();
         List<String> texts =
                 queries.stream().map(query -> unindented(query.sql())).toList();
         List<Set<String>> served = new ArrayList<>();
@@ -130,8 +130,8 @@ public final class Trace {
         return crossings;
     }
 
-    private Map<Task, Effect> owners() {
-        Map<Task, Effect> owners = new IdentityHashMap<>();
+    private IdentityHashMap<Task, Effect> owners() {
+        IdentityHashMap<Task, Effect> owners = new IdentityHashMap<>();
         List<Effect> effects = placement.graph().effects();
         for (int round = 0; round < effects.size(); round++) {
             for (Task task : agenda.ofEffect(round)) {

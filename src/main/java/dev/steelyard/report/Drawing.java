@@ -60,7 +60,7 @@ final class Drawing {
                     : plain;
         });
         new Thread(null, layout, "layout", STACK_BYTES).start();
-        return Futures.getUnchecked(layout);
+        return requireNonNull(Futures.getUnchecked(layout));
     }
 
     private Drawing(

@@ -56,7 +56,7 @@ final class PageData {
     static ObjectNode compare(String flow, List<Step> steps, Comparison comparison) {
         PageData data = new PageData(flow, steps);
         for (Outcome outcome : comparison.outcomes()) {
-            Map<Task.Transfer, Moved> moved = new IdentityHashMap<>();
+            IdentityHashMap<Task.Transfer, Moved> moved = new IdentityHashMap<>();
             outcome.transfers().forEach(movement -> moved.put(movement.transfer(), movement.moved()));
             data.add(outcome.plan(), transfer -> requireNonNull(moved.get(transfer)))
                     .put("seconds", outcome.time().toMillis() / 1000.0);
@@ -130,7 +130,7 @@ final class PageData {
     private void transfers(Plan plan, Function<Task.Transfer, Moved> moved, ArrayNode json) {
         Map<String, List<String>> sites =
                 plan.steps().stream().collect(Collectors.toMap(StepPlacement::id, StepPlacement::sites));
-        Map<Task.Transfer, Trace.Crossing> crossings = new IdentityHashMap<>();
+        IdentityHashMap<Task.Transfer, Trace.Crossing> crossings = new IdentityHashMap<>();
         plan.trace().crossings().forEach(crossing -> crossings.put(crossing.transfer(), crossing));
         for (Task.Transfer transfer : plan.transfers()) {
             Trace.Crossing crossing = requireNonNull(crossings.get(transfer));
