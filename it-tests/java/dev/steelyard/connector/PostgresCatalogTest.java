@@ -11,6 +11,7 @@ import dev.steelyard.catalog.Column.Filling;
 import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.ForeignKey;
+import dev.steelyard.catalog.QueryEstimate;
 import dev.steelyard.catalog.Table;
 import dev.steelyard.catalog.Table.Form;
 import dev.steelyard.catalog.TableName;
@@ -155,6 +156,27 @@ class PostgresCatalogTest {
         assertThat(Stream.of("Open", "public", "absent").filter(catalog::mayCreateIn))
                 .containsExactly("Open");
         assertThat(failureOf(() -> catalog.table(T))).hasMessage("there is no table t");
+    }
+
+    @Test
+    void aFailedExplainLeavesATransactionOpen() {
+        catalogOf("create table t (n int)");
+        Site site = sites.open(server.url(database), database + "_reader", "p");
+        site.execute("begin");
+
+        assertThat(site.catalog().estimate("select 1 / 0")).isEmpty();
+        assertThat(site.catalog().estimate("select * from generate_series(1, 70) -- end"))
+                .map(QueryEstimate::rows)
+                .contains(70.0);
+    }
+
+    @Test
+    void sizesDoNotWaitForALockedTable() {
+        Catalog catalog = catalogOf("create table t as select generate_series(1, 500) as n; analyze t");
+        server.sql(database, "grant update on t to " + database + "_reader");
+        sites.open(server.url(database), database + "_reader", "p").execute("begin; lock table t");
+
+        assertThat(catalog.table(T).rows()).isEqualTo(500);
     }
 
     private Catalog catalogOf(String script) {

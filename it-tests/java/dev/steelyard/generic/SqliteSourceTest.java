@@ -2,6 +2,7 @@ package dev.steelyard.generic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.it.Result;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -22,6 +23,25 @@ class SqliteSourceTest extends OnSqlite {
             - {id: counted, aggregate: {by: [name], compute: {people: count(*), oldest: max(age)}}}
             - write: {connection: h2, table: out, create: true}
             """;
+
+    @Test
+    void rowsAreEstimatedOnceTheAdviceToAnalyzeIsFollowed() {
+        lite.sql(NAMES);
+        JsonNode before = workspace
+                .flow("steps:\n" + BY_NAME)
+                .command("explain", "--json")
+                .exits(0)
+                .json();
+        assertThat(before.at("/steps/0/estimated_rows").asInt()).isEqualTo(100_000);
+
+        lite.sql(before.at("/advice/0/sql").asText());
+        assertThat(workspace
+                        .command("explain", "--json")
+                        .json()
+                        .at("/steps/0/estimated_rows")
+                        .asInt())
+                .isEqualTo(5);
+    }
 
     @Test
     void eachDeclaredTypeIsRead() {

@@ -117,6 +117,23 @@ class AdviceTest {
     }
 
     @Test
+    void aSourceWithNoHashJoinWantsAnIndexOnTheLargerSide() {
+        try (Workspace h2 = new Workspace(Layout.H2_SPLIT)) {
+            h2.src()
+                    .sql(
+                            "create table a as select x as k from system_range(1, 60000); create table b as select x as j from system_range(1, 30000)");
+            String steps =
+                    "- {id: b, read: {connection: src, table: b}}\n- read: {connection: src, table: a}\n- join: {with: b, on: k = j}\n"
+                            + WRITE;
+
+            List<JsonNode> advice = advice(h2, steps, "missing_index");
+            assertThat(advice).singleElement().asString().contains("PUBLIC.A", "no hash join");
+            h2.src().sql(advice.get(0).get("sql").asText());
+            assertThat(advice(h2, steps, "missing_index")).isEmpty();
+        }
+    }
+
+    @Test
     void aQueryWithNoEstimateNamesTheDefault() {
         try (Workspace h2 = new Workspace(Layout.H2_SPLIT)) {
             String steps = "- read: {connection: src, query: select 1 as n}\n" + WRITE;

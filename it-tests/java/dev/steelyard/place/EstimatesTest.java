@@ -166,6 +166,15 @@ class EstimatesTest {
     }
 
     @Test
+    void aTextIsAsWideAsItsParts() {
+        String steps = READS + "- derive: {wide: \"concat(md5(status), repeat('x', 68))\"}\n- select: [wide]";
+        estimate(postgres, steps);
+        JsonNode transfers =
+                postgres.command("explain", "--json", "--plan", "source").json().get("transfers");
+        assertThat(transfers.get(0).get("bytes").asDouble()).isBetween(1.9e6, 2.1e6);
+    }
+
+    @Test
     void filesTellOfTheirColumns() {
         String groups = "}\n- aggregate: {by: [status], compute: {n: count(*)}}";
         postgres.flow(READS + "- {from: sales, write: {file: sale.csv}}\n- {from: sales, write: {file: sale.parquet}}")

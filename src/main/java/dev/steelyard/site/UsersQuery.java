@@ -10,6 +10,10 @@ import java.util.Map;
  * @param form what stays the same whatever their values
  */
 public record UsersQuery(String sql, Form form) {
-    /** @param scripted whether a parameter's value is left for a script to read */
+    /**
+     * A query apart from its parameters' values.
+     *
+     * @param scripted whether a parameter's value is left for a script to read
+     */
     public record Form(String written, Map<String, DataType> parameters, boolean scripted) {}
 }

@@ -3,6 +3,7 @@ package dev.steelyard.connector.file;
 import com.google.common.primitives.Doubles;
 import dev.steelyard.catalog.ColumnStatistics;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.site.FileProblem;
 import dev.steelyard.site.Site;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ final class ParquetFooter {
         String path =
                 engine.dialect().string(Globs.literally(sheet.file().bytes())).text();
         Map<String, ColumnStatistics> columns = new HashMap<>();
-        for (List<@Nullable Object> row : sheet.fetch(COLUMNS.formatted(path), 7)) {
+        for (List<@Nullable Object> row : figures(sheet, path)) {
             int position = sheet.names().indexOf(String.valueOf(row.get(0)));
             double cells = number(row.get(1));
             if (position >= 0 && cells > 0) {
@@ -55,6 +56,15 @@ final class ParquetFooter {
             }
         }
         return columns;
+    }
+
+    /** The rows may be sound even where the figures about them are not. */
+    private static List<List<@Nullable Object>> figures(ParquetSheet sheet, String path) {
+        try {
+            return sheet.fetch(COLUMNS.formatted(path), 7);
+        } catch (FileProblem e) {
+            return List.of();
+        }
     }
 
     private static double number(@Nullable Object cell) {
