@@ -109,6 +109,7 @@ final class CacheFile implements AutoCloseable {
     }
 
     private DataInputStream from(long position) throws IOException {
-        return new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel.position(position)), BUFFER_BYTES));
+        return new DataInputStream(
+                new BufferedInputStream(Channels.newInputStream(channel.position(position)), BUFFER_BYTES));
     }
 }

@@ -88,10 +88,11 @@ public final class FactsSite implements Site {
 
     @Override
     public boolean sharesDatabaseWith(Site other) {
-        return other instanceof FactsSite peer
-                && (live != null && peer.live != null
-                        ? live.sharesDatabaseWith(peer.live)
-                        : facts.neighbours.contains(peer.key));
+        if (!(other instanceof FactsSite peer)) {
+            return false;
+        }
+        Site theirs = peer.live;
+        return live == null || theirs == null ? facts.neighbours.contains(peer.key) : live.sharesDatabaseWith(theirs);
     }
 
     @Override
