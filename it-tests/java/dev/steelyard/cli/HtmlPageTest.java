@@ -223,6 +223,23 @@ class HtmlPageTest {
     }
 
     @Test
+    void rowsThatAnImpliedFilterThinsStayOnTheirOwnLine() {
+        workspace.dw().sql("create table wanted as select i as id from generate_series(1, 7) g(i)");
+
+        show("compare", """
+                optimize: {plan: source}
+                steps:
+                  - {id: orders, read: {connection: src, table: orders}}
+                  - {id: wanted, read: {connection: dw, table: wanted}}
+                  - {id: few, filter: id <= 20}
+                  - {id: priced, join: {with: orders, using: [id]}}
+                  - {id: load, write: {connection: dw, table: result, create: true}}
+                """, 0);
+
+        assertThat(labels()).contains("few > priced: 7 rows", "orders > priced: 20 rows");
+    }
+
+    @Test
     void aSplitStepShowsBothItsSites() {
         JsonNode plan = show("explain", """
                 optimize: {plan: source}

@@ -28,7 +28,7 @@ public final class Trace {
     /**
      * The steps at the two ends of a transfer.
      *
-     * @param lineage the step that gives the rows, then those before it, as the plan orders them
+     * @param lineage the step that gives the rows, then those before it in the plan, then any that share its read
      * @param readers the steps that take the rows where they arrive
      * @param keys whether the rows are keys that narrow what the reader gives
      */
@@ -173,10 +173,13 @@ public final class Trace {
     }
 
     private List<String> lineage(Node node) {
-        return Stream.iterate(node, Objects::nonNull, at -> Iterables.getFirst(at.inputs(), null))
+        List<String> steps = Stream.iterate(node, Objects::nonNull, at -> Iterables.getFirst(at.inputs(), null))
                 .map(at -> idOf(at.step()))
-                .distinct()
                 .toList();
+        Stream<String> sharers = placement.graph().notes().stream()
+                .filter(note -> steps.get(steps.size() - 1).equals(note.doneBy()))
+                .map(Note::step);
+        return Stream.concat(steps.stream(), sharers).distinct().toList();
     }
 
     /** The flow does not list a helper step, whose id is that of its owner and a suffix. */

@@ -138,10 +138,11 @@ final class PageData {
             List<Wiring.Edge> edges = wiring.carriers(
                     crossing, step -> sites.getOrDefault(step, List.of()).contains(to));
             carriers.addAll(edges);
-            String origin = crossing.lineage().stream()
+            List<String> lineage = wiring.lineage(crossing);
+            String origin = lineage.stream()
                     .filter(step -> !crossing.readers().contains(step))
                     .findFirst()
-                    .orElse(crossing.lineage().get(0));
+                    .orElse(lineage.get(0));
             json.addObject()
                     .put("from", transfer.site().name())
                     .put("to", to)

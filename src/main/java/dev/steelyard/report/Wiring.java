@@ -1,5 +1,6 @@
 package dev.steelyard.report;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Traverser;
@@ -34,6 +35,7 @@ final class Wiring {
     private final Set<Edge> edges = new LinkedHashSet<>();
     private final SetMultimap<Edge, String> outputs = LinkedHashMultimap.create();
     private final SetMultimap<String, String> inputs = LinkedHashMultimap.create();
+    private final SetMultimap<String, String> readers = LinkedHashMultimap.create();
 
     Wiring(List<Step> steps) {
         for (Step step : steps) {
@@ -41,6 +43,7 @@ final class Wiring {
                 Edge edge = new Edge(input.step(), step.id(), Bond.ROWS);
                 edges.add(edge);
                 inputs.put(step.id(), input.step());
+                readers.put(input.step(), step.id());
                 Optional.ofNullable(input.output()).ifPresent(output -> outputs.put(edge, output));
             }
             step.needs().forEach(write -> edges.add(new Edge(write.value(), step.id(), Bond.ORDER)));
@@ -57,6 +60,16 @@ final class Wiring {
         return String.join(", ", outputs.get(edge));
     }
 
+    /** The lineage, less any step from another branch, such as a filter that implies one on these rows. */
+    List<String> lineage(Trace.Crossing crossing) {
+        List<String> all = crossing.lineage();
+        List<String> sources =
+                all.stream().filter(step -> !inputs.containsKey(step)).toList();
+        Set<String> reached =
+                ImmutableSet.copyOf(Traverser.<String>forGraph(readers::get).breadthFirst(sources));
+        return sources.isEmpty() ? all : all.stream().filter(reached::contains).toList();
+    }
+
     /** An edge for each reader, which is added if the file has none. Rows that move within a source step have none. */
     List<Edge> carriers(Trace.Crossing crossing, Predicate<String> runsAtDestination) {
         List<Edge> carriers = crossing.readers().stream()
@@ -69,13 +82,13 @@ final class Wiring {
     }
 
     private Edge carrier(Trace.Crossing crossing, String reader, Predicate<String> runsAtDestination) {
-        List<String> path = crossing.keys() ? List.of() : path(crossing.lineage(), reader);
+        List<String> path = crossing.keys() ? List.of() : path(lineage(crossing), reader);
         for (int at = 1; at < path.size(); at++) {
             if (at == path.size() - 1 || runsAtDestination.test(path.get(at))) {
                 return new Edge(path.get(at - 1), path.get(at), Bond.ROWS);
             }
         }
-        return new Edge(crossing.lineage().get(0), reader, crossing.keys() ? Bond.KEYS : Bond.SHORTCUT);
+        return new Edge(lineage(crossing).get(0), reader, crossing.keys() ? Bond.KEYS : Bond.SHORTCUT);
     }
 
     /** The shortest way to a reader from the first of these steps that the file puts before it, if any. */
