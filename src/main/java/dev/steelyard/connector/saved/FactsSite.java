@@ -92,7 +92,10 @@ public final class FactsSite implements Site {
             return false;
         }
         Site theirs = peer.live;
-        return live == null || theirs == null ? facts.neighbours.contains(peer.key) : live.sharesDatabaseWith(theirs);
+        if (live == null || theirs == null) {
+            return facts.neighbours.contains(peer.key);
+        }
+        return live.sharesDatabaseWith(theirs);
     }
 
     @Override

@@ -31,7 +31,7 @@ public record Snapshot(
             @Nullable String initSql,
             @Nullable String dialectFile) {}
 
-    /** @param declared whether the read named its columns, so that the files may have others too */
+    /** The files of one read. If it declared its columns, they may have others too. */
     public record FileFacts(
             List<String> names,
             List<Field> columns,
