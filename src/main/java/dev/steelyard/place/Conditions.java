@@ -1,5 +1,7 @@
 package dev.steelyard.place;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.SentKeys;
@@ -96,7 +98,7 @@ final class Conditions {
     double exclude(RexNode condition) {
         double share = apart(condition);
         if (condition instanceof RexCall call && OPPOSITES.containsKey(name(call))) {
-            apply(OPPOSITES.get(name(call)), call.getOperands());
+            apply(requireNonNull(OPPOSITES.get(name(call))), call.getOperands());
         }
         return share;
     }

@@ -32,7 +32,7 @@ final class PushdownAdvice {
 
     private static Optional<Advice> of(Placement placement, List<Node> step) {
         Roles roles = placement.roles();
-        Node last = Iterables.getLast(step);
+        Node last = step.get(step.size() - 1);
         List<Site> databases = roles.all().stream()
                 .filter(site -> !site.equals(roles.engine()))
                 .toList();

@@ -151,7 +151,7 @@ final class MariaDbStatistics {
                         LinkedHashMultiset.create(ends).entrySet()) {
                     if (end.getCount() > 1 && kind.isInteger()) {
                         common.add(new ColumnStatistics.Common(
-                                end.getElement(), (1 - nulls) * end.getCount() / (ends.size() + 1)));
+                                String.valueOf(end.getElement()), (1 - nulls) * end.getCount() / (ends.size() + 1)));
                     } else {
                         bounds.addAll(Collections.nCopies(end.getCount(), end.getElement()));
                     }
