@@ -10,6 +10,7 @@ import dev.steelyard.it.Product;
 import dev.steelyard.it.Workspace;
 import dev.steelyard.run.Listener;
 import dev.steelyard.run.Outcome;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 /** Runs samples. It keeps a workspace for each layout, and the dialects, since making them costs more than a flow. */
 final class Bench implements AutoCloseable {
     static final Instant NOW = Instant.parse("2024-05-03T23:30:00.5Z");
+    static final Path SLOW_LINK = Path.of("it-tests/random/slow-link");
 
     private static final Pattern TRAILING_ZERO = Pattern.compile("\\.\\d*0\\b");
 

@@ -30,9 +30,12 @@ final class Draft {
     }
 
     Rows read() {
-        Table table = Table.EMPTY.get(dice.pick(List.of(0, 0, 0, 1, 1, 2)));
-        return renamed(
-                add("read", Phrase.of("{connection: #, table: #}", table.connection(), table.name()), Table.COLUMNS));
+        return renamed(read(dice.pick(List.of(0, 0, 0, 1, 1, 2))));
+    }
+
+    Rows read(int index) {
+        Table table = Table.EMPTY.get(index);
+        return add("read", Phrase.of("{connection: #, table: #}", table.connection(), table.name()), Table.COLUMNS);
     }
 
     /** Some of the columns, under new names. */

@@ -33,9 +33,15 @@ final class RandomFlow {
         PlanKind plan = dice.pick(
                 layout.isOneDatabase()
                         ? List.of(PlanKind.FULL)
-                        : List.of(PlanKind.FULL, PlanKind.SOURCE, PlanKind.TARGET, PlanKind.BALANCED));
+                        : List.of(
+                                PlanKind.FULL,
+                                PlanKind.SOURCE,
+                                PlanKind.TARGET,
+                                PlanKind.BALANCED,
+                                PlanKind.BALANCED,
+                                PlanKind.BALANCED));
         RandomFlow flow = new RandomFlow(new Dice(seed, (int) (seed % FAMILY) * 1000));
-        flow.compose();
+        flow.compose(!layout.isOneDatabase());
         return new Sample(
                 seed,
                 layout,
@@ -44,9 +50,12 @@ final class RandomFlow {
                 Table.EMPTY.stream().map(table -> table.filled(dice)).toList());
     }
 
-    private void compose() {
-        Rows shared = steps(draft.read(), 1, 2);
-        Rows last = steps(shared, 0, 3);
+    /** Most rewrites look for rows from two sites. */
+    private void compose(boolean twoSites) {
+        boolean shaped = twoSites && dice.oneIn(2);
+        spareInputs = shaped ? 0 : spareInputs;
+        Rows shared = shaped ? new RandomShapes(dice, draft, transforms).any() : steps(draft.read(), 1, 2);
+        Rows last = steps(shared, 0, shaped ? 1 : 3);
         draft.write(dice.oneIn(20) ? transforms.risk(last) : dice.oneIn(4) ? transforms.narrow(last) : last);
         if (dice.oneIn(6)) {
             draft.write(steps(shared, 0, 1));

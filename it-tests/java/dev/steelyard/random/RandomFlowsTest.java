@@ -22,7 +22,7 @@ class RandomFlowsTest {
     @Test
     void everyPlanGivesTheSameRows() {
         Tally tally = new Tally();
-        try (Bench bench = new Bench(Dialects.builtIn())) {
+        try (Bench bench = new Bench(Dialects.builtIn().with(Bench.SLOW_LINK))) {
             for (List<Long> family : families()) {
                 for (Verdict verdict :
                         bench.judge(family.stream().map(RandomFlow::of).toList())) {

@@ -63,7 +63,7 @@ record RandomTransforms(Dice dice, Draft draft) {
                 .orElse(in);
     }
 
-    private Rows derive(Rows in) {
+    Rows derive(Rows in) {
         return derive(in, 3, false);
     }
 
@@ -87,7 +87,7 @@ record RandomTransforms(Dice dice, Draft draft) {
     }
 
     /** Fails if a plan lets an expression see a row that the step before it removed. */
-    private Rows guarded(Rows in) {
+    Rows guarded(Rows in) {
         Optional<List<Phrase>> guard = over(in).pieces("guard");
         if (guard.isEmpty()) {
             return filter(in);
@@ -202,7 +202,7 @@ record RandomTransforms(Dice dice, Draft draft) {
         return draft.add(in, "unnest", Phrase.of("{#}", draft.assign(columns, "text", parts)), columns);
     }
 
-    private Rows distinct(Rows in) {
+    Rows distinct(Rows in) {
         if (dice.oneIn(2)) {
             Rows few = narrow(in);
             return draft.add(few, "distinct", Phrase.text("true"), few.columns());
@@ -211,7 +211,7 @@ record RandomTransforms(Dice dice, Draft draft) {
                 in, "distinct", Phrase.of("{by: [#]#}", dice.some(2, in.columns()), orderBy(in)), in.columns());
     }
 
-    private Rows limit(Rows in) {
+    Rows limit(Rows in) {
         Phrase limit = dice.oneIn(6) ? Phrase.NOTHING : Phrase.of(", limit: #", dice.between(1, 6));
         return draft.add(in, "sort", Phrase.of("{by: [#]#}", draft.order(in.columns()), limit), in.columns());
     }

@@ -1,20 +1,29 @@
 package dev.steelyard.random;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.steelyard.place.StepPlacement;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** How much a series of samples has really tested. */
 final class Tally {
+    private static final Pattern CHOSEN_REWRITE =
+            Pattern.compile("sends the keys|adds up the rows|joins before|(?:runs|starts) in each branch"
+                    + "|runs once|in one pass|(?<=computes [^;\"]{1,200} )(?:before|after)");
+
     int flows;
     int withRows;
     int failedAlike;
     int steps;
     int pushed;
     final Set<String> kindsPushed = new TreeSet<>();
+    final Multiset<String> rewrites = TreeMultiset.create();
     final List<Long> faulty = new ArrayList<>();
 
     void add(Verdict verdict) {
@@ -27,6 +36,11 @@ final class Tally {
             withRows++;
         }
         for (StepPlacement step : verdict.planned().steps()) {
+            CHOSEN_REWRITE
+                    .matcher(step.reason())
+                    .results()
+                    .map(MatchResult::group)
+                    .forEach(rewrites::add);
             if (!step.kind().matches("read|write|select") && !step.sites().isEmpty()) {
                 steps++;
                 if (!step.sites().contains(Site.ENGINE)) {
@@ -42,6 +56,6 @@ final class Tally {
         return flows + " flows: " + withRows + " gave the same rows, "
                 + (flows - withRows - failedAlike - faulty.size())
                 + " gave none, " + failedAlike + " failed alike and " + faulty.size() + " showed a fault. " + pushed
-                + " of " + steps + " steps ran wholly in databases.";
+                + " of " + steps + " steps ran wholly in databases. The search chose: " + rewrites;
     }
 }

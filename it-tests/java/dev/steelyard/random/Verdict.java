@@ -25,7 +25,7 @@ record Verdict(Sample sample, Attempt reference, Attempt planned) {
         boolean engineAlone = !engineGaveRows && planned.ending() == Attempt.Ending.ROWS;
         return "Seed " + sample.seed() + ". " + (engineGaveRows ? "" : "The engine gave: " + reference.text() + "\n")
                 + "The plan gave:\n" + planned.text().strip()
-                + "\n-- options --\nargs: --now " + Bench.NOW
+                + "\n-- options --\nargs: --now " + Bench.NOW + " --dialects " + Bench.SLOW_LINK
                 + "\nmatrix: " + sample.layout().label() + "/"
                 + sample.plan().name().toLowerCase(Locale.ROOT)
                 + "\ncreates: " + String.join(" ", sample.results())

@@ -25,6 +25,8 @@ public record Step(
         Operation operation,
         @Nullable Inclusion within) {
 
+    private static final String IMPLIED = "implied filter";
+
     public Step {
         inputs = List.copyOf(inputs);
     }
@@ -37,6 +39,15 @@ public record Step(
     /** A step for nodes that serve this one, and that stay out of what explain says about it. The flow does not list it. */
     public Step helper(String role, @Nullable Text place) {
         return new Step(id + "_" + role, false, kind, span, List.of(), place, List.of(), null, operation, within);
+    }
+
+    /** The step of a filter on this one's rows that a rewrite has added. It has no part in what explain says of this step. */
+    public Step implied() {
+        return new Step(id, false, IMPLIED, span, inputs, null, needs, maxRejects, operation, within);
+    }
+
+    public boolean isImplied() {
+        return kind.equals(IMPLIED);
     }
 
     /** The id by which its own file knows it. */

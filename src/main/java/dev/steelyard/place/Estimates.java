@@ -9,6 +9,7 @@ import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.Source;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Types;
+import dev.steelyard.flow.Lookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,7 +78,12 @@ public final class Estimates {
         if (rel instanceof Join join) {
             Matches matches =
                     new Matches(join, of(node.input()), of(node.inputs().get(1)));
-            return matches.estimate(corrected(node, matches.rows()));
+            // A run in which such a lookup finds a second match fails, whatever the keys' statistics suggest.
+            boolean matchesOnce =
+                    node.step().operation() instanceof Lookup lookup && lookup.multiple() == Lookup.Multiple.ERROR;
+            double rows =
+                    matchesOnce ? Math.min(matches.rows(), of(node.input()).rows()) : matches.rows();
+            return matches.estimate(corrected(node, rows));
         }
         double rows = corrected(node, rows(node));
         if (rel instanceof Scan scan) {

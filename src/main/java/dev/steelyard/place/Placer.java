@@ -14,9 +14,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -99,6 +101,7 @@ public final class Placer {
         while (trials > 0 && current.trial().movesRows()) {
             Attempt before = current;
             double most = 0;
+            Set<String> triedGroups = new HashSet<>();
             // Half of the trials are kept for the alternatives that are taken later.
             int untried = Math.max(1, trials / 2);
             for (Alternative alternative : before.trial().alternatives().stream()
@@ -110,9 +113,13 @@ public final class Placer {
                 }
                 trials--;
                 untried--;
-                Optional<Attempt> tried = new Diagnostics()
-                        .attempt(() -> with(before, alternative))
-                        .filter(attempt -> attempt.trial().beats(before.trial()));
+                int spare = alternative.group().filter(triedGroups::add).isPresent() ? trials : 0;
+                Optional<Attempt> placed = new Diagnostics().attempt(() -> withGroup(before, alternative, spare));
+                trials -= placed.map(attempt ->
+                                attempt.taken().size() - before.taken().size() - 1)
+                        .orElse(0);
+                Optional<Attempt> tried =
+                        placed.filter(attempt -> attempt.trial().beats(before.trial()));
                 double saving = tried.map(attempt -> Math.max(
                                 1,
                                 before.trial().nanoseconds() - attempt.trial().nanoseconds()))
@@ -133,6 +140,21 @@ public final class Placer {
                     "balanced, without its rewrites", start.trial().nanoseconds() / NANOSECONDS));
         }
         return current;
+    }
+
+    /** The alternative, and up to so many others of its group until together they save time. */
+    private Attempt withGroup(Attempt before, Alternative alternative, int most) {
+        Attempt attempt = with(before, alternative);
+        for (int count = 0; count < most && !attempt.trial().beats(before.trial()); count++) {
+            Optional<Alternative> next = attempt.trial().alternatives().stream()
+                    .filter(other -> other.group().equals(alternative.group()))
+                    .findFirst();
+            if (next.isEmpty()) {
+                break;
+            }
+            attempt = with(attempt, next.get());
+        }
+        return attempt;
     }
 
     private Attempt with(Attempt attempt, Alternative alternative) {

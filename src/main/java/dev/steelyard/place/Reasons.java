@@ -60,6 +60,7 @@ final class Reasons {
         this.nodesByStep = graph.nodes().stream()
                 .filter(node -> !(node.rel() instanceof Hold)
                         && !node.step().kind().equals(Operation.Read.ORDER_CHECK)
+                        && !node.step().isImplied()
                         && SentKeys.batchOf(node.rel()).isEmpty())
                 .collect(Collectors.groupingBy(node -> node.step().id()));
     }
@@ -328,7 +329,9 @@ final class Reasons {
         }
         Site site = site(nodes.get(nodes.size() - 1));
         Map<Boolean, List<Node>> local = Volumes.inputs(nodes).stream()
-                .collect(Collectors.partitioningBy(input -> site(input).equals(site)));
+                .collect(Collectors.partitioningBy(input -> graph.readers(input).stream()
+                        .filter(nodes::contains)
+                        .allMatch(reader -> site(reader).equals(site(input)))));
         List<Node> staying = requireNonNull(local.get(true));
         List<Node> moving = requireNonNull(local.get(false));
         if (staying.isEmpty() && moving.isEmpty()) {

@@ -10,12 +10,12 @@ import dev.steelyard.flow.PlanKind;
 import dev.steelyard.rewrite.Alternative;
 import dev.steelyard.site.Site;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One graph, placed as well as one plan allows. */
 final class Trial implements Alternative.Sizes {
@@ -75,7 +75,10 @@ final class Trial implements Alternative.Sizes {
     }
 
     boolean movesRows() {
-        return new HashSet<>(sites.values()).size() > 1;
+        return Stream.concat(sites.values().stream(), graph.destinations().stream())
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     List<Alternative> alternatives() {

@@ -4,6 +4,7 @@ import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.flow.Optimize;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,8 +16,14 @@ import java.util.stream.Stream;
  * @param step the id of the step that it changes
  * @param description what it does, which also tells it from the step's other alternatives
  * @param demanded whether the flow asks for it, whatever it costs
+ * @param group names those that may pay only together: a shared table moves whole until each of its readers sends keys
  */
-public record Alternative(String step, String description, boolean demanded, Supplier<Graph> graph) {
+public record Alternative(
+        String step, String description, boolean demanded, Optional<String> group, Supplier<Graph> graph) {
+    Alternative(String step, String description, boolean demanded, Supplier<Graph> graph) {
+        this(step, description, demanded, Optional.empty(), graph);
+    }
+
     /** Estimates of a graph's nodes. */
     public interface Sizes {
         double rows(Node node);

@@ -43,16 +43,9 @@ record DeriveLate(Survey survey) {
             return (join.getJoinType().projectsRight() ? Stream.of(0, 1) : Stream.of(0))
                     .flatMap(side -> after(new Hop(top, side)).stream());
         }
-        if (top.rel() instanceof Filter) {
-            return after(new Hop(top, 0)).stream();
-        }
-        if (!Hop.isByRow(top)) {
-            return Stream.empty();
-        }
-        ImmutableBitSet late = late(top, top, ImmutableBitSet.of(), false);
-        return late.isEmpty() || late.cardinality() == survey.computed(top).size()
-                ? Stream.empty()
-                : Stream.of(alternative(List.of(new Stop(new Hop(top, 0), late)), "after its other columns"));
+        return top.rel() instanceof Filter || (Hop.isByRow(top) && top.step().operation() instanceof Operation.Derive)
+                ? after(new Hop(top, 0)).stream()
+                : Stream.empty();
     }
 
     private Optional<Alternative> after(Hop first) {
@@ -61,6 +54,7 @@ record DeriveLate(Survey survey) {
         ImmutableBitSet needed = ImmutableBitSet.of();
         boolean repeated = false;
         boolean pays = top.rel() instanceof Join && survey.sourcesOf(top).size() == 1;
+        boolean splits = top.rel() instanceof Project;
         int length = 0;
         for (Hop hop = first; !hop.pads() && path.size() < Hop.LONGEST_PATH; hop = new Hop(hop.input(), 0)) {
             Node node = hop.node();
@@ -69,6 +63,7 @@ record DeriveLate(Survey survey) {
                 late = late(node, top, needed, repeated);
                 needed = needed.union(ImmutableBitSet.of(survey.computed(node))).except(late);
             }
+            pays |= splits && late.cardinality() < survey.computed(node).size();
             path.add(new Stop(hop, late));
             if (!late.isEmpty()) {
                 length = path.size();
@@ -76,13 +71,16 @@ record DeriveLate(Survey survey) {
             }
             needed = Liveness.needs(node, needed, hop.side());
             repeated |= hop.repeats();
-            if (!survey.mayPass(hop.input())
+            // A derive may have several projections, and splitting it takes just those.
+            if ((splits && !Survey.continuesItsStep(node))
+                    || !survey.mayPass(hop.input())
                     || !(Hop.isByRow(hop.input()) || hop.input().rel() instanceof Join)) {
                 break;
             }
         }
         return pays && length > 0
-                ? Optional.of(alternative(path.subList(0, length), "after " + Survey.quoted(top)))
+                ? Optional.of(alternative(
+                        path.subList(0, length), "after " + (splits ? "its other columns" : Survey.quoted(top))))
                 : Optional.empty();
     }
 

@@ -11,6 +11,7 @@ import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Kind;
+import dev.steelyard.flow.Lookup;
 import dev.steelyard.flow.Optimize;
 import dev.steelyard.flow.Step;
 import dev.steelyard.site.Site;
@@ -140,7 +141,7 @@ final class ImplyFilters implements UnaryOperator<Graph> {
             if (!columns.contains(used)
                     && !weaker.contains(Rex.TRUE)
                     && runsOver(join.inputs().get(side), Rex.or(weaker))) {
-                rows = Nodes.filter(node.step(), rows, Rex.or(weaker));
+                rows = Nodes.filter(node.step().implied(), rows, Rex.or(weaker));
                 note(node.step(), join, side);
             }
         }
@@ -162,7 +163,7 @@ final class ImplyFilters implements UnaryOperator<Graph> {
                 if (held.stream().noneMatch(other -> other.test().equals(fact.test()))) {
                     held.add(fact);
                     if (sourcesOf(original).size() > 1 && runsOver(input, fact.test())) {
-                        inputs.set(side, Nodes.filter(fact.step(), inputs.get(side), fact.test()));
+                        inputs.set(side, Nodes.filter(fact.step().implied(), inputs.get(side), fact.test()));
                         note(fact.step(), original, side);
                     }
                 }
@@ -198,6 +199,11 @@ final class ImplyFilters implements UnaryOperator<Graph> {
     }
 
     private void note(Step filter, Node join, int side) {
+        // A lookup's semi join only looks for keys that match twice.
+        if (join.step().operation() instanceof Lookup
+                && !((Join) join.rel()).getJoinType().projectsRight()) {
+            return;
+        }
         notes.add(new Note(
                 filter.id(),
                 "implies a filter on the " + (side == 0 ? "stream" : "other input") + " of \""

@@ -86,7 +86,7 @@ record JoinEarly(Survey survey) {
             for (Hop hop : Lists.reverse(path)) {
                 rows = hop.carry(rows, node -> node.expecting(survey.rows(hop.node()) * factor));
             }
-            return survey.replacing(top, Nodes.project(top.step(), rows, rows.columns(), top.names()));
+            return survey.replacing(top, Nodes.project(rows.step(), rows, rows.columns(), top.names()));
         });
     }
 }

@@ -62,6 +62,7 @@ record MergeFilters(Survey survey) {
                     .rewrite((original, node) -> filters.contains(original)
                             ? (original.input().equals(shared) ? node.withInputs(List.of(merged)) : node)
                                     .expecting(survey.rows(original))
+                                    .standingFor(original)
                             : node);
         }));
     }

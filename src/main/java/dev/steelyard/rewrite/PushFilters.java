@@ -283,8 +283,11 @@ final class PushFilters implements UnaryOperator<Graph> {
             if (isBetter && runsOver(edge.input(), moving.refusing())) {
                 Placed best = moving.best();
                 Step step = edge.reader().step();
+                // A projection that only finishes its step's result is not that step's work.
                 boolean overtakes = !step.id().equals(best.step().id())
-                        && !Set.of("select", "drop", "read").contains(step.kind());
+                        && (!(edge.reader().rel() instanceof Project project)
+                                || project.containsOver()
+                                || step.kind().equals("derive"));
                 Placed here = new Placed(best.step(), moving.test(), Set.of(), edge, overtakes ? step : best.passed());
                 sent = new Moving(moving.test(), moving.used(), Set.of(), here, false);
             }
@@ -321,8 +324,9 @@ final class PushFilters implements UnaryOperator<Graph> {
             filters.sort(Comparator.comparing(filter -> !filter.refusing().isEmpty()));
             Node rows = input;
             for (Placed filter : filters) {
-                rows = Nodes.filter(filter.step(), rows, filter.test());
-                if (filter.passed() != null) {
+                rows = Nodes.filter(
+                        filter.step().isImplied() ? rows.step().implied() : filter.step(), rows, filter.test());
+                if (filter.passed() != null && !filter.step().isImplied()) {
                     notes.add(new Note(
                             filter.step().id(),
                             "filters before \"" + filter.passed().id() + "\""));

@@ -2,9 +2,12 @@ package dev.steelyard.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Equalities;
 import dev.steelyard.algebra.Graph;
+import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Rounds;
@@ -91,7 +94,8 @@ final class SendKeys {
                         && !Fallibility.canFail(others.get(key)))
                 .boxed()
                 .toList();
-        Node small = join.inputs().get(1 - side);
+        Optional<Node> checked = side == 1 ? checkedStream(join) : Optional.empty();
+        Node small = checked.orElse(join.inputs().get(1 - side));
         Node big = join.inputs().get(side);
         if (usable.isEmpty() || big.equals(small)) {
             return Optional.empty();
@@ -100,6 +104,7 @@ final class SendKeys {
         return spot(
                         join,
                         big,
+                        checked.isPresent(),
                         usable.stream()
                                 .map(key -> ((RexInputRef) own.get(key)).getIndex())
                                 .toList())
@@ -110,6 +115,9 @@ final class SendKeys {
                         "sends the keys of \"" + small.step().id() + "\" to \""
                                 + spot.below().step().id() + "\"",
                         demanded,
+                        Optional.of(spot.below().step().id())
+                                .filter(id -> graph.uses(spot.below())
+                                        > spot.readers().size()),
                         () -> filtered(join, spot, small, asked)));
     }
 
@@ -123,7 +131,39 @@ final class SendKeys {
                 && from.stream().noneMatch(site -> site.name().equals(Site.ENGINE));
     }
 
-    private Optional<Spot> spot(Node join, Node big, List<Integer> keys) {
+    /**
+     * The rows for which a lookup objects to a second match, if it does. A later filter may have moved between them and the join,
+     * but the keys that it removes must still be checked.
+     */
+    private Optional<Node> checkedStream(Node join) {
+        if (!(join.step().operation() instanceof Lookup)) {
+            return Optional.empty();
+        }
+        Node stream = join.input();
+        while (graph.readers(stream).stream().noneMatch(reader -> onlyChecks(reader, join))) {
+            if (!(stream.rel() instanceof Filter)) {
+                return Optional.empty();
+            }
+            stream = stream.input();
+        }
+        return Optional.of(stream);
+    }
+
+    /** Whether the node's rows go nowhere but into the check of this lookup, which another lookup may have come to share. */
+    private boolean onlyChecks(Node start, Node join) {
+        List<Node> reached = Streams.stream(
+                        Traverser.<Node>forGraph(graph::readers).breadthFirst(start))
+                .limit(Hop.LONGEST_PATH)
+                .toList();
+        return reached.size() < Hop.LONGEST_PATH
+                && !reached.contains(join)
+                && reached.stream()
+                        .flatMap(node -> graph.effectsOn(node).stream())
+                        .allMatch(effect -> effect instanceof Effect.Assertion
+                                && effect.step().id().equals(join.step().id()));
+    }
+
+    private Optional<Spot> spot(Node join, Node big, boolean isChecked, List<Integer> keys) {
         Spot spot = new Spot(big, List.of(join), keys);
         while (true) {
             Node node = spot.below();
@@ -134,12 +174,11 @@ final class SendKeys {
             if (graph.isShared(node)) {
                 // A lookup objects to two matches only for keys that its stream asks for, so its check may lose the
                 // others too.
-                boolean isOwn = join.step().operation() instanceof Lookup
-                        && big.equals(join.inputs().get(1))
+                List<Node> towardsJoin = spot.readers();
+                boolean isOwn = isChecked
                         && graph.effectsOn(node).isEmpty()
                         && graph.readers(node).stream()
-                                .allMatch(reader ->
-                                        reader.step().id().equals(join.step().id()));
+                                .allMatch(reader -> towardsJoin.contains(reader) || onlyChecks(reader, join));
                 if (!isOwn) {
                     return Optional.of(spot);
                 }
@@ -155,7 +194,7 @@ final class SendKeys {
 
     private static Optional<Spot> beneath(Node node, List<Integer> columns) {
         RelNode rel = node.rel();
-        if (rel instanceof Filter) {
+        if (rel instanceof Filter || rel instanceof Hold) {
             return Optional.of(new Spot(node.input(), List.of(node), columns));
         }
         if (rel instanceof Project project) {

@@ -55,7 +55,9 @@ final class ShareWork implements UnaryOperator<Graph> {
         firsts.forEach((node, first) -> {
             String own = node.step().id();
             String other = first.step().id();
-            if (!own.equals(other) && (isWorthSharing(node) || !left.contains(rewritten.get(node)))) {
+            if (!own.equals(other)
+                    && !node.step().isImplied()
+                    && (isWorthSharing(node) || !left.contains(rewritten.get(node)))) {
                 String what = node.rel() instanceof Scan ? "read" : "work";
                 notes.putIfAbsent(own, new Note(own, "shares the " + what + " of \"" + other + "\"", other));
             }
@@ -76,7 +78,7 @@ final class ShareWork implements UnaryOperator<Graph> {
         for (Node node : graph.nodes()) {
             // Shared inline rows would have to be stored, which a source cannot do.
             if (leeway.isFree(node.step())
-                    && !apart.contains(node)
+                    && !(node.rel() instanceof Scan && apart.contains(node))
                     && !requireNonNull(sources.get(node)).isEmpty()) {
                 List<Node> inputs = node.inputs().stream()
                         .map(input -> firsts.getOrDefault(input, input))

@@ -61,11 +61,20 @@ record Survey(Graph graph, Leeway leeway, Alternative.Sizes sizes, Map<Node, Set
                 .toList();
     }
 
-    /** Whether a projection's column is made from one that the rows need not carry after it. */
+    /** Whether a projection's column is made from one that came into its step, and that the rows need not carry after it. */
     boolean usesUpAColumn(Node projection, int column) {
         ImmutableBitSet passed = liveness.of(projection).except(ImmutableBitSet.of(computed(projection)));
-        return !Liveness.needs(projection, passed, 0)
-                .contains(Liveness.needs(projection, ImmutableBitSet.of(column), 0));
+        ImmutableBitSet usedUp =
+                Liveness.needs(projection, ImmutableBitSet.of(column), 0).except(Liveness.needs(projection, passed, 0));
+        return !usedUp.except(
+                        ImmutableBitSet.of(continuesItsStep(projection) ? computed(projection.input()) : List.of()))
+                .isEmpty();
+    }
+
+    /** Whether the node reads a projection of its own step. */
+    static boolean continuesItsStep(Node node) {
+        return node.input().rel() instanceof Project
+                && node.input().step().id().equals(node.step().id());
     }
 
     /** Gives a node the estimate of the one that it stands for, so that no rewrite wins by changing only an estimate. */

@@ -65,7 +65,9 @@ public final class Counts {
     public Map<String, Long> ofSteps() {
         Graph graph = placement.graph();
         Map<String, Node> results = new HashMap<>();
-        graph.nodes().forEach(node -> results.put(node.step().id(), node));
+        graph.nodes().stream()
+                .filter(node -> !node.step().isImplied())
+                .forEach(node -> results.put(node.step().id(), node));
         for (Effect effect : graph.effects()) {
             if (effect instanceof TableChange || effect instanceof FileOutput) {
                 results.put(effect.step().id(), effect.input());
