@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
@@ -42,7 +41,7 @@ record DeriveEarly(Survey survey) {
             }
             ImmutableBitSet used = RelOptUtil.InputFinder.bits(value);
             List<Hop> path = pathToSource(top.input(), used.asList());
-            if (!path.isEmpty() && survey.runsAtSource(Iterables.getLast(path).input(), value)) {
+            if (!path.isEmpty() && survey.runsAtSource(path.get(path.size() - 1).input(), value)) {
                 List<Integer> columns = used.asList();
                 for (Hop hop : path) {
                     columns = hop.below(columns);
@@ -73,7 +72,7 @@ record DeriveEarly(Survey survey) {
     }
 
     private Alternative alternative(Node top, List<Hop> path, Map<Integer, RexNode> values) {
-        Hop last = Iterables.getLast(path);
+        Hop last = path.get(path.size() - 1);
         List<String> names = values.keySet().stream().map(top.names()::get).toList();
         String description = "computes " + String.join(", ", names) + " before " + Survey.quoted(last.node());
         return new Alternative(top.step().id(), description, false, () -> {

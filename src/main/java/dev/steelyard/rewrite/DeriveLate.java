@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Liveness;
 import dev.steelyard.algebra.Node;
@@ -115,7 +114,7 @@ record DeriveLate(Survey survey) {
                 .map(step -> new Note(step.getKey(), "computes " + String.join(", ", step.getValue()) + " " + when))
                 .toList();
         return new Alternative(notes.get(0).step(), notes.get(0).phrase(), false, () -> {
-            Replay replay = new Replay(Iterables.getLast(path).hop().input());
+            Replay replay = new Replay(path.get(path.size() - 1).hop().input());
             for (Stop stop : Lists.reverse(path)) {
                 Node node = stop.hop().node();
                 if (node.rel() instanceof Project) {

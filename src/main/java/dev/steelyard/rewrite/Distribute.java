@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.expression.SentKeys;
@@ -44,7 +43,7 @@ record Distribute(Survey survey) {
         }
         if (length > 0) {
             List<Node> work = chain.subList(0, length);
-            Node top = Iterables.getLast(work);
+            Node top = work.get(work.size() - 1);
             found.add(new Alternative(
                     top.step().id(),
                     "runs in each branch of " + Survey.quoted(union),

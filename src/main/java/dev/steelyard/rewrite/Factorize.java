@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
@@ -57,7 +56,7 @@ record Factorize(Survey survey) {
     }
 
     private Alternative alternative(Node union, List<List<Node>> levels) {
-        List<Node> lowest = Iterables.getLast(levels);
+        List<Node> lowest = levels.get(levels.size() - 1);
         String description = "runs once for all branches, after " + Survey.quoted(union);
         return new Alternative(lowest.get(0).step().id(), description, false, () -> {
             Node rows = Nodes.union(union.step(), inputs(lowest));

@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
@@ -72,7 +71,7 @@ record JoinEarly(Survey survey) {
     }
 
     private Alternative alternative(Node top, List<Hop> path, ImmutableBitSet used, List<Integer> columns) {
-        Hop last = Iterables.getLast(path);
+        Hop last = path.get(path.size() - 1);
         return new Alternative(top.step().id(), "joins before " + Survey.quoted(last.node()), false, () -> {
             Join join = (Join) top.rel();
             Node stream = last.input();

@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Graph;
 import dev.steelyard.algebra.Hold;
 import dev.steelyard.algebra.Node;
@@ -33,7 +32,7 @@ record MergeFilters(Survey survey) {
         }
         List<List<Node>> chains = survey.graph().readers(shared).stream()
                 .map(this::filtersFrom)
-                .filter(chain -> !chain.isEmpty() && !isOnlyCounted(Iterables.getLast(chain)))
+                .filter(chain -> !chain.isEmpty() && !isOnlyCounted(chain.get(chain.size() - 1)))
                 .toList();
         if (chains.size() < 2) {
             return Stream.empty();
