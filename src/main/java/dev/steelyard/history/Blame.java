@@ -97,7 +97,7 @@ final class Blame {
                 new Theory(doubt, 1),
                 new Theory(
                         subject -> subject.operator.isSource()
-                                        || subject.equals(counted) && subject.operator == Operator.REDUCTION
+                                        || (subject.equals(counted) && subject.operator == Operator.REDUCTION)
                                 ? 1
                                 : subject.operator.doubt / 10,
                         1));

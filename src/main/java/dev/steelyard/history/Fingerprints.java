@@ -92,7 +92,7 @@ final class Fingerprints {
                             columns(node.inputs().get(1)).stream().map(inputs.get(1)::and))
                     .toList();
         }
-        Fingerprint operator = operator(graph, node, given);
+        Fingerprint operator = operator(node, given);
         columns.put(node, results(node, given, operator));
         return operator;
     }
@@ -102,7 +102,7 @@ final class Fingerprints {
         columns.put(node, columns(original));
     }
 
-    private Fingerprint operator(Graph graph, Node node, List<Fingerprint> given) {
+    private Fingerprint operator(Node node, List<Fingerprint> given) {
         RelNode rel = node.rel();
         if (rel instanceof Filter filter) {
             if (SentKeys.isIn(filter.getCondition())) {
