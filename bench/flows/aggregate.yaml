@@ -1,4 +1,4 @@
-# Ten million rows become a few thousand.
+# Six million rows become a few hundred.
 steps:
   - read: {connection: shop, table: sales}
   - aggregate:

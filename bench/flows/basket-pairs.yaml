@@ -1,8 +1,8 @@
-# Two million rows become forty million pairs, and then a few rows.
+# 1.5 million rows become thirty million pairs, and then a few rows.
 steps:
   - read: {connection: shop, table: sales}
   - id: lines
-    filter: id < 2000000
+    filter: id < 1500000
   - id: others
     select: [basket, {other_quantity: quantity}, {other_price: price}]
   - from: lines

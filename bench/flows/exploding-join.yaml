@@ -1,4 +1,4 @@
-# 31,000 rows become three million wide ones.
+# 16,000 rows become 1.5 million wide ones.
 steps:
   - id: instalments
     read: {connection: shop, table: instalments}

@@ -1,4 +1,4 @@
-# A list in one database picks 6% of a big table in another.
+# A list in one database picks about 6% of a big table in another.
 steps:
   - id: members
     read: {connection: crm, table: members}

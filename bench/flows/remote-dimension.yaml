@@ -1,4 +1,4 @@
-# Ten million rows are grouped by a column of a small table in another database.
+# Six million rows are grouped by a column of a small table in another database.
 steps:
   - id: products
     read: {connection: crm, table: products}

@@ -1,7 +1,7 @@
 # Work that the engine does sooner than the source, behind a link that takes longer still.
 steps:
   - read: {connection: far, table: sales}
-  - filter: id < 1000000
+  - filter: id < 400000
   - derive:
       payment: regexp_replace(regexp_replace(note, '[0-9]+', ''), '[ ,]+', '-')
       digit: regexp_extract(note, '[0-9]')

@@ -1,7 +1,7 @@
-# Regular expressions over a fifth of a table.
+# Regular expressions over a quarter of a table.
 steps:
   - read: {connection: shop, table: sales}
-  - filter: id < 2000000
+  - filter: id < 1500000
   - derive:
       payment: regexp_replace(regexp_replace(note, '[0-9]+', ''), '[ ,]+', '-')
       digit: regexp_extract(note, '[0-9]')

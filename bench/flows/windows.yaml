@@ -1,7 +1,7 @@
-# Three orders over two million rows, of which few are kept.
+# Three orders over 1.5 million rows, of which few are kept.
 steps:
   - read: {connection: shop, table: sales}
-  - filter: id < 2000000
+  - filter: id < 1500000
   - select: [id, customer, product, store, price]
   - derive:
       by_customer: sum(price) over (partition by customer order by id)

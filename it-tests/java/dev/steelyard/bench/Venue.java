@@ -2,9 +2,12 @@ package dev.steelyard.bench;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.steelyard.cli.Main;
 import dev.steelyard.it.PostgresServer;
 import dev.steelyard.it.SlowLink;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,11 +17,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The databases that the flows run on, and the launcher that runs them. */
 final class Venue implements AutoCloseable {
-    private static final double LINK_BYTES_PER_SECOND = 2_500_000;
-    private static final String CALIBRATION = "calibration.properties";
+    /** 10 Mbit/s. */
+    private static final double LINK_BYTES_PER_SECOND = 1_250_000;
 
     /** @param rows a digest of all that the run loaded */
     record Run(double seconds, String rows) {}
@@ -53,19 +57,42 @@ final class Venue implements AutoCloseable {
     /** One whole process, into empty targets and with no history. Only a flow that crosses the slow link is calibrated. */
     Run run(String flow, String plan) throws IOException {
         Path file = Benchmark.FLOWS.resolve(flow + ".yaml");
-        Path home = Files.createTempDirectory(folder, "home-");
-        if (Files.readString(file).contains("connection: far")) {
-            Files.copy(calibration(file), home.resolve(CALIBRATION));
+        Path home = home(file);
+        empty(flow);
+        server.sql("postgres", "checkpoint");
+        long start = System.nanoTime();
+        launch(home, "run", file.toString(), "--connections", connections.toString(), "--plan", plan, "--no-history");
+        return new Run((System.nanoTime() - start) / 1e9, digest());
+    }
+
+    /** All that a plan would execute, without the heading that names it. */
+    String statements(String flow, String plan) throws IOException {
+        empty(flow);
+        StringWriter out = new StringWriter();
+        PrintWriter printed = new PrintWriter(out);
+        String file = Benchmark.FLOWS.resolve(flow + ".yaml").toString();
+        if (Main.execute(
+                        Map.of(),
+                        printed,
+                        printed,
+                        "compile",
+                        file,
+                        "--connections",
+                        connections.toString(),
+                        "--plan",
+                        plan)
+                != 0) {
+            throw new IOException(out.toString());
         }
+        return out.toString().replace("the " + plan + " plan", "");
+    }
+
+    private void empty(String flow) throws IOException {
         Path targets = Benchmark.FLOWS.resolve(flow + ".sql");
         server.sql(
                 "dw",
                 "drop schema if exists result cascade; create schema result;"
                         + (Files.exists(targets) ? Files.readString(targets) : ""));
-        server.sql("postgres", "checkpoint");
-        long start = System.nanoTime();
-        launch(home, "run", file.toString(), "--connections", connections.toString(), "--plan", plan);
-        return new Run((System.nanoTime() - start) / 1e9, digest());
     }
 
     @Override
@@ -74,12 +101,12 @@ final class Venue implements AutoCloseable {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 
-    private Path calibration(Path flow) throws IOException {
-        Path home = folder.resolve("calibrated-" + flow.getFileName());
-        if (!Files.exists(home)) {
+    private Path home(Path flow) throws IOException {
+        Path home = folder.resolve("home-" + flow.getFileName());
+        if (!Files.exists(home) && Files.readString(flow).contains("connection: far")) {
             launch(home, "calibrate", flow.toString(), "--connections", connections.toString());
         }
-        return home.resolve(CALIBRATION);
+        return home;
     }
 
     private void launch(Path home, String... arguments) throws IOException {

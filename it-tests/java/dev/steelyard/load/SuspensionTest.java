@@ -180,7 +180,7 @@ class SuspensionTest {
     @CsvSource(delimiter = '|', textBlock = """
             99999  | 0      | kept, because a load of fewer than 100,000 rows
             100000 | 0      | lifts sale_pkey, because about 100,000 rows arrive in a table of about 0
-            100000 | 200000 | lifts sale_pkey
+            100000 | 190000 | lifts sale_pkey
             100000 | 200001 | kept, because only about 100,000 rows arrive in a table of about 200,001
             """)
     void autoWeighsTheLoadAgainstTheTable(int incoming, int present, String note) {

@@ -111,7 +111,7 @@ public final class Calibrator implements AutoCloseable {
     private static void work(Probes probes, double counting, Map<Cost, Double> costs) {
         Measure measure =
                 (cost, units, sql) -> probes.perRow(sql).ifPresent(time -> costs.put(cost, (time - counting) / units));
-        measure.take(Cost.CALL_NS, 9, "select max(n % 11 + n / 5 - n % 7 + n / 3) as n from numbers");
+        measure.take(Cost.CALL_NS, 7, "select max((n + 3) - (n * 2) + (n - 7) - n) as n from numbers");
         measure.take(Cost.DECIMAL_CALL_NS, 4, "select sum(cast(n as decimal(12, 2)) * 1.07 + 0.5) as n from numbers");
         measure.take(
                 Cost.TEXT_CALL_NS, 3, "select count(replace(cast(n as varchar) || 'abc', '1', 'x')) as n from numbers");
@@ -138,6 +138,11 @@ public final class Calibrator implements AutoCloseable {
                 "select count(*) as n from numbers a join few b on a.n % " + Probes.FEW + " = b.n");
         measure.take(
                 Cost.LOOP_NS_PER_PAIR, Probes.FEW, "select count(*) as n from numbers a join few b on a.n + b.n < 0");
+        // A division is dear, so the probes whose keys need one are charged only for what comes after it.
+        double dividing =
+                probes.perRow("select max(n % 1009) as n from numbers").orElse(counting) - counting;
+        Stream.of(Cost.GROUP_NS_PER_ROW, Cost.SORT_NS_PER_ROW, Cost.JOIN_NS_PER_ROW)
+                .forEach(cost -> costs.computeIfPresent(cost, (same, time) -> time - Math.max(0, dividing)));
         if (probes.site().dialect().can(Capability.JAVA_FUNCTIONS)) {
             measure.take(Cost.JAVA_CALL_NS, 1, "select count(cast(n as decimal(12, 2)) / 7) as n from numbers");
         }

@@ -59,7 +59,9 @@ class SearchTest {
             Trial trial = trial(
                     graph,
                     random,
-                    seed % 3 == 0 ? PlanKind.values()[seed / 3 % PlanKind.values().length] : PlanKind.BALANCED);
+                    seed % 3 == 0
+                            ? List.of(PlanKind.values()).get(seed / 3 % PlanKind.values().length)
+                            : PlanKind.BALANCED);
 
             Score best = best(trial, new HashMap<>(), 0).orElseThrow();
 
