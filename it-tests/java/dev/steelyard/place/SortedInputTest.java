@@ -97,6 +97,47 @@ class SortedInputTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            - filter: v in (1, 3, 4, 6, 8, 9, 12)
+            - derive:\\n    w: v in (1, 3, 4, 6, 8, 9, 12)\\n- filter: w\\n- drop: [w]
+            - filter: v = 1 or v = 3 or v = 4 or v = 6 or v = 8 or v = 9 or v = 12
+            """)
+    void aListOfValuesLeavesTheRowsInOrder(String steps) throws IOException {
+        try (Workspace workspace = new Workspace(Layout.H2_SAME)) {
+            List<String> rows =
+                    IntStream.range(0, 300_000).mapToObj(n -> n + "," + n % 10).toList();
+            workspace.write("in.csv", "k,v\n" + String.join("\n", rows));
+
+            copy(workspace, "k", steps.translateEscapes() + "\n- sort: [k]\n", "out.csv")
+                    .exits(0);
+            List<String> written = Files.readAllLines(workspace.path("out.csv"));
+            assertThat(written.subList(1, written.size())
+                            .equals(rows.stream()
+                                    .filter(row -> row.matches(".*[134689]"))
+                                    .toList()))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aRehearsalDoesNotJudgeTheOrderOfRowsThatAWriteWouldReplace() {
+        try (Workspace workspace = new Workspace(Layout.H2_SAME)) {
+            workspace.dw().sql("create table t(k int); insert into t values (2), (1); create table answer(k int)");
+            workspace.flow("""
+                    steps:
+                    - values: {columns: {k: int}, rows: [[5]]}
+                    - {id: w, write: {connection: dw, table: t, mode: replace}}
+                    - {read: {connection: dw, table: t, sorted_by: k}, needs: [w]}
+                    - write: {connection: dw, table: answer}
+                    """);
+
+            workspace.command("compare").exits(0);
+            workspace.command("run").exits(0);
+            assertThat(workspace.dw().rows("select k from answer")).isEqualTo("5\n");
+        }
+    }
+
     @Test
     void aFalseClaimAboutAFileNamesTheRowAndWritesNothing() {
         try (Workspace workspace = new Workspace(Layout.H2_SAME)) {

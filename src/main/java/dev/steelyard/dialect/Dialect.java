@@ -1,5 +1,6 @@
 package dev.steelyard.dialect;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import dev.steelyard.catalog.Column;
@@ -164,6 +165,12 @@ public final class Dialect {
                 .filter(hazard -> hazard.touches(function, arguments))
                 .map(Hazard::reason)
                 .findFirst();
+    }
+
+    /** Whether the database is known to have the text's characters. If not, even a comparison with it may fail. */
+    public boolean surelyHolds(String text) {
+        return present.stream().noneMatch(hazard -> hazard.affects().contains("unicode"))
+                || CharMatcher.ascii().matchesAllOf(text);
     }
 
     public Spelling spelling(String function, List<DataType> arguments, DataType result) {

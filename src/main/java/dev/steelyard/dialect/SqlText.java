@@ -16,6 +16,8 @@ public final class SqlText {
                     + "|(?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$).*?\\k<tag>|::|:(?<parameter>[\\p{L}_][\\p{L}\\d_]*)"
                     + "|[\\p{L}\\d_][\\p{L}\\d_$]*+|\\S",
             Pattern.DOTALL);
+    private static final Pattern DO_BLOCK =
+            Pattern.compile("(?s)(?<start>(?i:do\\s+(language\\s+\\w+\\s+)?))(?<tag>\\$\\w*\\$)(?<body>.*)\\k<tag>");
     private static final Pattern ROUTINE =
             Pattern.compile("(?is)create\\b[^(]*\\b(procedure|function|trigger|event)\\s");
     private static final Set<String> NAMED_ENDS = Set.of("if", "loop", "while", "repeat", "for");
@@ -105,6 +107,20 @@ public final class SqlText {
             }
         }
         return bound.append(sql, at, sql.length()).toString();
+    }
+
+    /** The same for a statement of a plan, which may be a DO block. No value can end the block, whatever text it holds. */
+    public static String bindStatement(String sql, Function<Token, Optional<String>> values) {
+        Matcher block = DO_BLOCK.matcher(sql);
+        if (!block.matches()) {
+            return bind(sql, values);
+        }
+        String body = bind(block.group("body"), values);
+        String tag = block.group("tag");
+        for (int number = 2; (body + tag).indexOf(tag) < body.length(); number++) {
+            tag = "$do" + number + "$";
+        }
+        return block.group("start") + tag + body + tag;
     }
 
     /** Indents each line, except where it starts inside a string or a name, whose value would change. */

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.expression.SentKeys;
+import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Field;
 import dev.steelyard.catalog.TableName;
+import dev.steelyard.flow.Operation;
 import dev.steelyard.site.Site;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Plans the effects that change nothing: assertions, counts of rejects, and rows for the caller. */
@@ -32,6 +36,9 @@ final class CheckPlanner {
     }
 
     void plan() {
+        if (checksOrderOfUnwrittenRows()) {
+            return;
+        }
         if (effect instanceof Effect.Assertion assertion) {
             Assertions.noRows(slot, site, effect.step(), assertion.complaint(), query(rows.all()), labels(rows.all()));
         } else if (effect instanceof Effect.Dropped dropped) {
@@ -54,14 +61,23 @@ final class CheckPlanner {
         }
     }
 
+    /** A rehearsal leaves a table as it was, so it cannot tell in which order a write would have left it. */
+    private boolean checksOrderOfUnwrittenRows() {
+        return shop.settings().rehearsal()
+                && rows.step().kind().equals(Operation.Read.ORDER_CHECK)
+                && !rows.step().needs().isEmpty();
+    }
+
     /** One more key than is ever sent tells that there are too many. */
     private void keys(Effect.Keys keys) {
-        Site to = shop.placement().graph().nodes().stream()
+        Optional<Node> filter = shop.placement().graph().nodes().stream()
                 .filter(node -> SentKeys.batchOf(node.rel()).orElse(0) == keys.batch())
-                .findFirst()
-                .map(shop.placement()::site)
-                .orElse(keys.to());
+                .findFirst();
+        Site to = filter.map(shop.placement()::site).orElse(keys.to());
         List<Field> fields = Fragments.fields(rows, rows.all());
+        List<DataType> types = fields.stream().map(Field::type).toList();
+        List<DataType> tested = filter.map(node -> SentKeys.testedTypes(((Filter) node.rel()).getCondition()))
+                .orElse(types);
         String query = query(rows.all()) + "\n" + site.dialect().syntax().limit(String.valueOf(Effect.Keys.MOST + 1));
         Task.Transfer transfer = shop.fragments()
                 .transfer(
@@ -73,9 +89,7 @@ final class CheckPlanner {
                         fields,
                         "send the keys of step " + effect.step().id(),
                         null);
-        slot.add(new Task.SendKeys(
-                transfer,
-                new KeyList(to, keys.batch(), fields.stream().map(Field::type).toList())));
+        slot.add(new Task.SendKeys(transfer, new KeyList(to, keys.batch(), types, tested)));
     }
 
     private void rejects(Effect.Rejects rejects) {

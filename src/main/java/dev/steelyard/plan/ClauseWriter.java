@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -33,6 +34,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Adds an operator with one input to that input's SELECT. */
@@ -68,8 +70,10 @@ final class ClauseWriter {
     }
 
     private Select filter(Select input, RexNode condition) {
-        Select select = writer.readyFor(
-                input, node.input(), RelOptUtil.InputFinder.bits(condition), Fallibility.canFail(condition));
+        Select select = failsWhilePlanned(input, condition)
+                ? writer.close(input, node.input(), true)
+                : writer.readyFor(
+                        input, node.input(), RelOptUtil.InputFinder.bits(condition), Fallibility.canFail(condition));
         select.where.add(speller.spell(condition, select::sql).within(Sql.Binding.OPERATOR));
         select.removesRows = true;
         return select;
@@ -107,6 +111,7 @@ final class ClauseWriter {
                 && computed.stream()
                         .filter(Fallibility::canFail)
                         .anyMatch(value -> input.any(RelOptUtil.InputFinder.bits(value), Select.Value::constant));
+        fence |= computed.stream().anyMatch(value -> failsWhilePlanned(input, value));
         fence |= writer.dialect().can(Capability.CHEAP_FENCE) && repeatsCostlyColumn(input, computed);
         Select select = computed.isEmpty() || (fits && !fence) ? input : writer.close(input, node.input(), fence);
         Map<Integer, Select.Value> columns = new TreeMap<>();
@@ -127,6 +132,17 @@ final class ClauseWriter {
         boolean constant = !RexOver.containsOver(value) && !select.any(used, read -> !read.constant());
         Sql sql = speller.spell(value, select::sql);
         return new Select.Value(sql, node.step(), risky, constant, select.inlinedInto(sql, used));
+    }
+
+    /** With n = 0 as a constant, PostgreSQL computes the 12 / n in a CASE too, although no row may reach that arm. */
+    private static boolean failsWhilePlanned(Select input, RexNode expression) {
+        Predicate<RexNode> isFolded = part -> Fallibility.canFail(part)
+                && !Rex.isConstant(part)
+                && !input.any(RelOptUtil.InputFinder.bits(part), read -> !read.constant());
+        return input.any(RelOptUtil.InputFinder.bits(expression), Select.Value::constant)
+                && Rex.has(
+                        expression,
+                        part -> (part.isA(SqlKind.CASE) || part.isA(SqlKind.COALESCE)) && Rex.has(part, isFolded));
     }
 
     /** Without a fence, PostgreSQL would put the column's expression back in each place that reads it. */

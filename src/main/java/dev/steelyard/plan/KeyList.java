@@ -7,6 +7,7 @@ import dev.steelyard.algebra.expression.SentKeys;
 import dev.steelyard.catalog.DataType;
 import dev.steelyard.catalog.Kind;
 import dev.steelyard.site.Site;
+import java.math.BigDecimal;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.HashMap;
@@ -17,8 +18,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the keys that a run has fetched into the SQL that takes the place of their parameters. */
-public record KeyList(Site site, int batch, List<DataType> types) {
+/**
+ * Turns the keys that a run has fetched into the SQL that takes the place of their parameters.
+ *
+ * @param tested the types of the columns that they are compared with
+ */
+public record KeyList(Site site, int batch, List<DataType> types, List<DataType> tested) {
     /** At four bytes each, they still fit the 16 MB that MariaDB allows a statement. */
     private static final int MOST_CHARACTERS = 3_000_000;
 
@@ -33,13 +38,22 @@ public record KeyList(Site site, int batch, List<DataType> types) {
                 && rows.stream()
                         .allMatch(row -> IntStream.range(0, types.size())
                                 .allMatch(column -> isPortable(row.get(column), types.get(column))));
+        return sendable ? spelled(rows, "0") : unsent();
+    }
+
+    /** Each parameter's SQL that lets every row pass. */
+    public Map<String, String> unsent() {
+        return spelled(List.of(), "1");
+    }
+
+    private Map<String, String> spelled(List<List<@Nullable Object>> rows, String unsent) {
         Speller speller = new Speller(site.dialect());
-        Map<String, String> bindings = new HashMap<>(Map.of(SentKeys.parameter(batch, "unsent"), sendable ? "0" : "1"));
+        Map<String, String> bindings = new HashMap<>(Map.of(SentKeys.parameter(batch, "unsent"), unsent));
         for (int column = 0; column < types.size(); column++) {
             Set<String> constants = new LinkedHashSet<>();
-            for (List<@Nullable Object> row : sendable ? rows : List.<List<@Nullable Object>>of()) {
+            for (List<@Nullable Object> row : rows) {
                 Object value = row.get(column);
-                if (value != null) {
+                if (value != null && canMatch(value, tested.get(column))) {
                     // An integer stands bare, which lets the database use the column's own type and its index.
                     constants.add(
                             types.get(column).kind().isInteger()
@@ -58,13 +72,17 @@ public record KeyList(Site site, int batch, List<DataType> types) {
         return bindings;
     }
 
-    private static boolean isPortable(@Nullable Object value, DataType type) {
+    private static boolean canMatch(Object value, DataType column) {
+        return !(value instanceof Number) || Literals.isInRange(new BigDecimal(value.toString()), column);
+    }
+
+    private boolean isPortable(@Nullable Object value, DataType type) {
         if (value instanceof TemporalAccessor dated) {
             return dated.get(ChronoField.YEAR) >= 1 && dated.get(ChronoField.YEAR) <= 9999;
         }
-        if (value instanceof String && type.kind() != Kind.TEXT) {
-            return false;
-        }
-        return !(value instanceof String text && text.indexOf('\0') >= 0);
+        return !(value instanceof String text)
+                || (type.kind() == Kind.TEXT
+                        && text.indexOf('\0') < 0
+                        && site.dialect().surelyHolds(text));
     }
 }

@@ -2,6 +2,7 @@ package dev.steelyard.rewrite;
 
 import dev.steelyard.algebra.Legality;
 import dev.steelyard.algebra.Node;
+import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Primitives;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.UserCall;
@@ -81,10 +82,15 @@ final class Conditions {
                                 LOOSELY_EQUAL.contains(node.type(column).kind()));
     }
 
-    /** Those of the sites that cannot run the expression. */
+    /** Those of the sites that cannot run the expression, or might refuse one of its texts. */
     static Set<Site> refusing(Set<Site> sites, RexNode expression) {
         return sites.stream()
-                .filter(site -> new Legality(site.dialect()).refusal(expression).isPresent())
+                .filter(site -> new Legality(site.dialect()).refusal(expression).isPresent()
+                        || Rex.has(
+                                expression,
+                                part -> !Literals.textValue(part)
+                                        .map(site.dialect()::surelyHolds)
+                                        .orElse(true)))
                 .collect(Collectors.toSet());
     }
 

@@ -36,7 +36,9 @@ record DeriveEarly(Survey survey) {
         Map<List<Hop>, Map<Integer, RexNode>> byPath = new LinkedHashMap<>();
         for (int column : survey.computed(top)) {
             RexNode value = project.getProjects().get(column);
-            if (Fallibility.canFail(value) || RexOver.containsOver(value) || !survey.usesUpAColumn(top, column)) {
+            if (!Fallibility.isSafeForAnyRow(value)
+                    || RexOver.containsOver(value)
+                    || !survey.usesUpAColumn(top, column)) {
                 continue;
             }
             ImmutableBitSet used = RelOptUtil.InputFinder.bits(value);

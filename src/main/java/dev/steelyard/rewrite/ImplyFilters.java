@@ -8,6 +8,7 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Nodes;
 import dev.steelyard.algebra.Note;
 import dev.steelyard.algebra.expression.Fallibility;
+import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.catalog.Kind;
@@ -184,7 +185,8 @@ final class ImplyFilters implements UnaryOperator<Graph> {
             RexNode partner = (side == 0 ? keys.right() : keys.left()).get(key);
             if (own instanceof RexInputRef && partner instanceof RexInputRef other && compareAlike(own, other)) {
                 knownOf(join.inputs().get(1 - side)).stream()
-                        .filter(fact -> fact.column() == other.getIndex())
+                        .filter(fact ->
+                                fact.column() == other.getIndex() && Literals.areInRange(fact.test(), Types.of(own)))
                         .forEach(fact -> implied.add(fact.on(own)));
             }
         }

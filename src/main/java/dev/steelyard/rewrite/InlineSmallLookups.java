@@ -10,6 +10,7 @@ import dev.steelyard.algebra.expression.Effort;
 import dev.steelyard.algebra.expression.Fallibility;
 import dev.steelyard.algebra.expression.Literals;
 import dev.steelyard.algebra.expression.Rex;
+import dev.steelyard.algebra.expression.Types;
 import dev.steelyard.flow.Lookup;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Optimize;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
@@ -48,7 +50,9 @@ final class InlineSmallLookups implements UnaryOperator<Graph> {
                         return node;
                     }
                     Node table = node.inputs().get(1);
-                    Optional<Node> inlined = rows(table).map(rows -> inlined(node, join, rows));
+                    Optional<Node> inlined = rows(table)
+                            .filter(rows -> keysAreInRange(node, rows))
+                            .map(rows -> inlined(node, join, rows));
                     if (inlined.isPresent()) {
                         String lookup = node.step().id();
                         String values = table.step().id();
@@ -82,6 +86,15 @@ final class InlineSmallLookups implements UnaryOperator<Graph> {
                         && values.getTuples().size() <= MOST_ROWS
                 ? Optional.of(values.getTuples())
                 : Optional.empty();
+    }
+
+    private static boolean keysAreInRange(Node join, List<? extends List<RexLiteral>> rows) {
+        Equalities keys = Equalities.of(join);
+        return rows.stream()
+                .allMatch(row -> IntStream.range(0, keys.left().size())
+                        .allMatch(key -> Literals.areInRange(
+                                Rex.substitute(keys.right().get(key), row::get),
+                                Types.of(keys.left().get(key)))));
     }
 
     /** Each arm has the join's own condition, so NULL keys match nothing and text is compared as it is there. */

@@ -169,7 +169,7 @@ final class PushFilters implements UnaryOperator<Graph> {
             } else if (plain) {
                 send(edge, below, !moving.repeats());
             } else if (leeway.mayGoEarlier(node.step())
-                    && read.stream().noneMatch(value -> Fallibility.canFail(value) || Rex.isConstant(value))
+                    && read.stream().allMatch(value -> Fallibility.isSafeForAnyRow(value) && !Rex.isConstant(value))
                     && calls(below.test()) <= MOST_CALLS) {
                 Set<Site> refusing = Conditions.refusing(sourcesOf(node), below.test());
                 send(edge, new Moving(below.test(), below.used(), refusing, moving.best(), true), false);

@@ -9,6 +9,8 @@ import dev.steelyard.algebra.Node;
 import dev.steelyard.algebra.Note;
 import dev.steelyard.algebra.Scan;
 import dev.steelyard.algebra.Source;
+import dev.steelyard.algebra.expression.Primitives;
+import dev.steelyard.algebra.expression.Rex;
 import dev.steelyard.algebra.expression.UserCall;
 import dev.steelyard.flow.Operation;
 import dev.steelyard.flow.Optimize;
@@ -24,6 +26,8 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * Drops a sort between a file that is declared to be in that order and a file target. The claim is checked by an assertion
@@ -93,9 +97,19 @@ final class UseSortedInput implements UnaryOperator<Graph> {
     private static boolean keepsOrder(Node node) {
         RelNode rel = node.rel();
         return UserCall.methods(rel).isEmpty()
-                && (rel instanceof Filter
-                        || (rel instanceof Project project && !project.containsOver())
+                && ((rel instanceof Filter filter && !mayBecomeAJoin(filter.getCondition()))
+                        || (rel instanceof Project project
+                                && !project.containsOver()
+                                && project.getProjects().stream().noneMatch(UseSortedInput::mayBecomeAJoin))
                         || (rel instanceof Sort sort && sort.fetch == null));
+    }
+
+    /** The engine turns a longer IN list into a hash join, which keeps no order. */
+    private static boolean mayBecomeAJoin(RexNode expression) {
+        return Rex.has(
+                expression,
+                part -> part instanceof RexCall call
+                        && Primitives.name(call.getOperator()).equals("in"));
     }
 
     /** Whether the keys that the user gave, without the tie-breaks after them, start the file's order. */

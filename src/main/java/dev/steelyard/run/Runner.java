@@ -47,6 +47,12 @@ public final class Runner {
         this.plan = plan;
         this.listener = listener;
         this.output = output;
+        // Where DDL commits, a staging table takes its shape from its query before any key has been fetched.
+        for (Task task : plan.tasks()) {
+            if (task instanceof Task.SendKeys send) {
+                bindings.putAll(send.keys().unsent());
+            }
+        }
     }
 
     /** For a plan that hands no rows to its caller. */
@@ -134,7 +140,7 @@ public final class Runner {
     String bound(String sql) {
         return bindings.isEmpty()
                 ? sql
-                : SqlText.bind(sql, parameter -> Optional.ofNullable(bindings.get(parameter.text())));
+                : SqlText.bindStatement(sql, parameter -> Optional.ofNullable(bindings.get(parameter.text())));
     }
 
     private void handle(Task.OnCache task) {

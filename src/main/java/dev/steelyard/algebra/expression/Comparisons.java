@@ -38,7 +38,18 @@ public final class Comparisons {
                     "compares a value of a type that only passes through, such as JSON or an array",
                     "compare its text with cast(... as varchar)");
         }
-        return Rex.call(primitive, DataType.BOOLEAN, comparable);
+        return Rex.call(primitive, DataType.BOOLEAN, primitive.equals("in") ? withinRange(comparable) : comparable);
+    }
+
+    /** The operands of IN without the numbers that its value cannot be. A list of only such numbers keeps its first. */
+    private static List<RexNode> withinRange(List<RexNode> operands) {
+        DataType type = Types.of(operands.get(0));
+        List<RexNode> kept = operands.stream()
+                .filter(operand -> Literals.exactValue(operand)
+                        .map(value -> Literals.isInRange(value, type))
+                        .orElse(true))
+                .toList();
+        return kept.size() > 1 ? kept : operands.subList(0, 2);
     }
 
     /** Integers and decimals are compared as they are, which keeps indexes usable. */

@@ -36,12 +36,28 @@ public final class Fallibility {
             "format_number",
             Failures.ERROR);
 
+    private static final Set<String> DATE_ARITHMETIC =
+            Set.of("add_days", "add_months", "add_microseconds", "days_between", "microseconds_between");
+
     private Fallibility() {}
 
     public static boolean canFail(RexNode expression) {
         return expression instanceof RexCall call
                 && (!Rex.isConstant(call) || Failures.isIn(call))
                 && (canItselfFail(call) || call.getOperands().stream().anyMatch(Fallibility::canFail));
+    }
+
+    /**
+     * Whether a value may be computed for rows that the flow removes before it. Arithmetic on dates may not: it fails on the end
+     * of an open period, which is infinity in PostgreSQL and 9999-12-31 in MariaDB.
+     */
+    public static boolean isSafeForAnyRow(RexNode value) {
+        return !canFail(value)
+                && !Rex.has(
+                        value,
+                        part -> part instanceof RexCall call
+                                && DATE_ARITHMETIC.contains(Primitives.name(call.getOperator()))
+                                && !Rex.isConstant(call));
     }
 
     /** The conjuncts of a condition, with those that can fail last. */

@@ -89,6 +89,20 @@ public final class Literals {
         return greatest(type).negate().subtract(type.kind().isInteger() ? BigDecimal.ONE : BigDecimal.ZERO);
     }
 
+    /** False for a number outside an integer type's range. H2 fails on one that it is to find through an index. */
+    public static boolean isInRange(BigDecimal value, DataType type) {
+        return !type.kind().isInteger() || (value.compareTo(least(type)) >= 0 && value.compareTo(greatest(type)) <= 0);
+    }
+
+    /** The same for all the numbers that are written in an expression. */
+    public static boolean areInRange(RexNode expression, DataType type) {
+        return !Rex.has(
+                expression,
+                part -> exactValue(part)
+                        .filter(value -> !isInRange(value, type))
+                        .isPresent());
+    }
+
     public static RexLiteral instant(Instant instant) {
         return timestamp(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), DataType.TIMESTAMPTZ);
     }

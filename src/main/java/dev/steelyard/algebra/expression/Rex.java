@@ -4,8 +4,10 @@ import dev.steelyard.catalog.DataType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -71,6 +73,13 @@ public final class Rex {
         return !RexOver.containsOver(expression)
                 && !UserCall.isIn(expression)
                 && RelOptUtil.InputFinder.bits(expression).isEmpty();
+    }
+
+    /** Whether the expression, or an operand at any depth, passes the test. */
+    public static boolean has(RexNode expression, Predicate<RexNode> test) {
+        return test.test(expression)
+                || (expression instanceof RexCall call
+                        && call.getOperands().stream().anyMatch(operand -> has(operand, test)));
     }
 
     /** The expression with each column replaced. */

@@ -34,6 +34,13 @@ public final class SentKeys extends SqlFunction {
                 Rex.test("equals", hole(batch, "unsent", DataType.INTEGER), Literals.integer(1)), Rex.and(tests)));
     }
 
+    /** The types of the values that such a condition tests, in the order of their columns. */
+    public static List<DataType> testedTypes(RexNode condition) {
+        return Rex.conjuncts(((RexCall) condition).getOperands().get(1)).stream()
+                .map(test -> Types.of(((RexCall) test).getOperands().get(0)))
+                .toList();
+    }
+
     /** The batch that a node's filter waits for, if it does. */
     public static OptionalInt batchOf(RelNode rel) {
         return rel instanceof Filter filter ? batchOf(filter.getCondition()) : OptionalInt.empty();
