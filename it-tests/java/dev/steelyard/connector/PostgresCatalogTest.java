@@ -179,6 +179,37 @@ class PostgresCatalogTest {
         assertThat(catalog.table(T).rows()).isEqualTo(500);
     }
 
+    @Test
+    void statisticsThatAreHiddenFailNothing() {
+        Catalog catalog = catalogOf(
+                "create table t as select generate_series(1, 500) as n; analyze t; revoke select on pg_locks from public");
+        assertThat(catalog.table(T).rows()).isEqualTo(500);
+        assertThat(catalog.table(T).columns().get(0).statistics().distinctValues())
+                .isEqualTo(500);
+
+        server.sql(database, "revoke select on pg_stats from public");
+        Site site = sites.open(server.url(database), database + "_reader", "p");
+        site.execute("begin");
+        assertThat(site.catalog().table(T).rows()).isEqualTo(500);
+        assertThat(values(site, "select count(*) from t", DataType.BIGINT)).containsExactly(500L);
+    }
+
+    @Test
+    void aSampleThatIsNoTextFailsNothing() {
+        String legacy = database + "_legacy";
+        server.sql(
+                "postgres",
+                "create database " + legacy
+                        + " template template0 encoding 'SQL_ASCII' locale 'C' locale_provider libc");
+        server.sql(legacy, "create table t as select n, E'caf\\xe9' as name from generate_series(1, 500) n; analyze t");
+
+        assertThat(sites.open(server.url(legacy), "postgres", null)
+                        .catalog()
+                        .table(T)
+                        .rows())
+                .isEqualTo(500);
+    }
+
     private Catalog catalogOf(String script) {
         String reader = database + "_reader";
         server.sql(

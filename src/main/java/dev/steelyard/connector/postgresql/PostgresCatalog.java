@@ -1,5 +1,6 @@
 package dev.steelyard.connector.postgresql;
 
+import com.google.common.collect.Iterables;
 import dev.steelyard.catalog.Column;
 import dev.steelyard.catalog.Definition;
 import dev.steelyard.catalog.ForeignKey;
@@ -13,6 +14,7 @@ import dev.steelyard.connector.jdbc.Session;
 import dev.steelyard.dialect.Dialect;
 import dev.steelyard.site.Catalog;
 import dev.steelyard.site.SiteException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -103,26 +105,25 @@ final class PostgresCatalog implements Catalog {
     @Override
     public Table table(TableName name) {
         String id = id(name);
-        List<List<Row>> results = session.queries(
-                String.join(
-                        ";",
-                        RELATION,
-                        PostgresColumns.OF_TABLE,
-                        INDEXES,
-                        REFERENCES,
-                        PostgresStatistics.STORES,
-                        PostgresStatistics.COLUMNS),
-                id,
-                id,
-                id,
-                id,
-                id,
-                id);
+        List<String> shape = List.of(RELATION, PostgresColumns.OF_TABLE, INDEXES, REFERENCES);
+        List<String> figures = List.of(PostgresStatistics.STORES, PostgresStatistics.COLUMNS);
+        // A server may hide pg_locks or pg_stats, and a sample may hold bytes that are no text. Neither may fail a
+        // flow.
+        List<Optional<List<Row>>> asked = PostgresStatistics.attempt(
+                        session, () -> ask(id, Iterables.concat(shape, figures)))
+                .map(all -> all.stream().map(Optional::of))
+                .orElseGet(() -> Stream.concat(
+                        ask(id, shape).stream().map(Optional::of),
+                        figures.stream().map(sql -> PostgresStatistics.attempt(session, () -> session.query(sql, id)))))
+                .toList();
+        List<List<Row>> results =
+                asked.stream().map(rows -> rows.orElse(List.of())).toList();
         Row relation = results.get(0).stream().findFirst().orElseThrow(() -> session.missing(name));
         TableName found = new TableName(relation.text("schema"), name.name());
         PostgresStatistics statistics = new PostgresStatistics(results.get(4), results.get(5));
         double counted = relation.number("rows").doubleValue();
         double rows = !Set.of("v", "f").contains(relation.text("kind"))
+                        && asked.get(4).isPresent()
                 ? statistics.rows()
                 : counted > 0
                         ? counted
@@ -141,7 +142,16 @@ final class PostgresCatalog implements Catalog {
                 columnsOf(indexes.stream()),
                 results.get(3).stream().map(key -> foreignKey(key, found)).toList(),
                 rows,
-                statistics.ofTable(relation.text("kind").equals("p"), !relation.is("indirect")));
+                statistics.ofTable(
+                        relation.text("kind").equals("p"),
+                        !relation.is("indirect") && asked.get(5).isPresent()));
+    }
+
+    /** Sends queries about one table in one round trip. */
+    private List<List<Row>> ask(String id, Iterable<String> queries) {
+        return session.queries(
+                String.join(";", queries),
+                Collections.nCopies(Iterables.size(queries), id).toArray(String[]::new));
     }
 
     @Override

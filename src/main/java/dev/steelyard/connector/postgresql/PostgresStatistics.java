@@ -12,6 +12,7 @@ import dev.steelyard.site.SiteException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -75,28 +76,29 @@ final class PostgresStatistics {
         this.samples = samples.stream().collect(Collectors.groupingBy(sample -> sample.text("name")));
     }
 
-    /** A failure would abort a transaction, so inside one it has a savepoint. */
     static Optional<QueryEstimate> explain(Session session, String query) {
+        String sql = "explain select * from (\n" + query + "\n) as explained";
+        return attempt(session, () -> session.plain(statement -> Session.rows(statement.executeQuery(sql))))
+                .flatMap(plan -> PLANNED.matcher(plan.get(0).text("query plan"))
+                        .results()
+                        .findFirst())
+                .map(found -> new QueryEstimate(Double.parseDouble(found.group(1)), Integer.parseInt(found.group(2))));
+    }
+
+    /** Absent if the database refuses. That would abort a transaction, so inside one there is a savepoint. */
+    static <T> Optional<T> attempt(Session session, Supplier<T> question) {
         boolean guarded = session.run(
                 connection -> connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE);
         if (guarded) {
-            session.execute("savepoint steelyard_explain");
+            session.execute("savepoint steelyard_statistics");
         }
         try {
-            String top = session.plain(statement -> Session.rows(
-                            statement.executeQuery("explain select * from (\n" + query + "\n) as explained"))
-                    .get(0)
-                    .text("query plan"));
-            return PLANNED.matcher(top)
-                    .results()
-                    .findFirst()
-                    .map(found ->
-                            new QueryEstimate(Double.parseDouble(found.group(1)), Integer.parseInt(found.group(2))));
+            return Optional.of(question.get());
         } catch (SiteException e) {
             return Optional.empty();
         } finally {
             if (guarded) {
-                session.execute("rollback to savepoint steelyard_explain; release savepoint steelyard_explain");
+                session.execute("rollback to savepoint steelyard_statistics; release savepoint steelyard_statistics");
             }
         }
     }
