@@ -69,6 +69,8 @@ class CalibrationTest {
             assertThat(workspace.command("explain", "--json").exits(0).sites()).containsEntry("pairs", "src");
             assertThat(workspace.src().tables()).containsExactly("notes");
             assertThat(Files.readString(workspace.path(FILE))).doesNotContain("hush", "127.0.0.1");
+            assertThat(Files.getPosixFilePermissions(workspace.path(FILE)))
+                    .isEqualTo(Files.getPosixFilePermissions(workspace.path("far.yaml")));
         }
     }
 
@@ -92,6 +94,33 @@ class CalibrationTest {
             Result explain = workspace.command("explain").exits(2);
 
             assertThat(explain.err()).contains("calibration.properties", complaint, "steelyard calibrate");
+        }
+    }
+
+    @Test
+    void aFlowInOneDatabaseCompilesToAScriptThoughTheEngineIsQuicker() {
+        try (Workspace workspace = inMemory("format = 1\nshop.00fd21c1.cost.call-ns = 5000000000")) {
+            assertThat(workspace.command("explain", "--json").exits(0).sites()).containsEntry("few", "engine");
+            assertThat(workspace
+                            .command("compile", "--json")
+                            .exits(0)
+                            .json()
+                            .get("runnable")
+                            .asBoolean())
+                    .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"catalog", "compile"})
+    void anOutputNeverReplacesTheFlow(String command) {
+        try (Workspace workspace = inMemory("format = 1")) {
+            Result refused = workspace
+                    .command(command, "-o", workspace.path("flow.yaml").toString())
+                    .exits(2);
+
+            assertThat(refused.err()).contains("name another file");
+            workspace.command("validate").exits(0);
         }
     }
 

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The folder of what Steelyard keeps between commands: {@code .steelyard} beside the connections, unless STEELYARD_HOME names another. */
 record Home(Path folder) {
@@ -31,10 +34,14 @@ record Home(Path folder) {
     /** The file appears whole, so that a command which reads it at the same time sees the old text or the new. */
     void write(String file, String text) throws IOException {
         Path target = folder.resolve(file);
-        Path draft = Files.createTempFile(
-                Files.createDirectories(made().resolve(file).resolveSibling("")), ".draft-", "");
+        // A temporary file is its owner's alone, and a scheduler's account may have to read what a person has measured.
+        Path draft = made().resolve(".draft-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
         try {
-            Files.move(Files.writeString(draft, text), target, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(
+                    Files.writeString(draft, text, StandardOpenOption.CREATE_NEW),
+                    target,
+                    StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -62,6 +62,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -144,6 +145,16 @@ public final class Steelyard implements AutoCloseable {
     private Script compile(PlanKind kind) {
         String tag = HexFormat.of().toHexDigits(flow.name().hashCode());
         Plan plan = script(lowering().whole(), kind, tag, List.of());
+        // Whoever runs the script must not get a listing on the day that the engine comes to seem quicker.
+        if (kind == PlanKind.BALANCED
+                && !plan.makesScript()
+                && plan.sites().stream().filter(site -> !site.equals(engine)).count() == 1) {
+            Optional<Script> pushed =
+                    new Diagnostics().attempt(() -> compile(PlanKind.FULL)).filter(Script::runnable);
+            if (pushed.isPresent()) {
+                return pushed.get();
+            }
+        }
         if (plan.makesScript()) {
             RexNode clock = request.now() != null ? Literals.instant(now) : Rex.call("now", DataType.TIMESTAMPTZ);
             RexNode runId = Casts.cast(Rex.call("now", DataType.TIMESTAMPTZ), DataType.TEXT);

@@ -1,5 +1,6 @@
 package dev.steelyard.cli;
 
+import com.google.common.io.MoreFiles;
 import dev.steelyard.History;
 import dev.steelyard.Request;
 import dev.steelyard.Steelyard;
@@ -123,6 +124,13 @@ abstract class FlowCommand implements Callable<Integer> {
     }
 
     static void write(Path file, String text) {
+        if (Files.exists(file) && MoreFiles.getFileExtension(file).matches("(?i)ya?ml")) {
+            throw new InvalidFlowException(
+                    Span.whole(file.toString()),
+                    Code.BAD_VALUE,
+                    "-o would replace a file that is named as a flow or its connections are",
+                    "name another file");
+        }
         try {
             Files.writeString(file, text);
         } catch (IOException e) {
