@@ -48,7 +48,7 @@ class AlternativesTest {
     void keysGoToTheBigSide(String steps, String plain) {
         Result run = run(Layout.SPLIT, steps, plain);
 
-        assertThat(run.out()).contains("sends the keys");
+        assertThat(run.out()).contains("sends the keys").doesNotContain("the rows of \\\"join_3\\\" move");
         assertThat(run.rowsMoved()).isLessThan(500);
     }
 
@@ -118,6 +118,67 @@ class AlternativesTest {
 
         assertThat(run.out()).contains("adds up the rows");
         assertThat(run.rowsMoved()).isLessThan(1_100);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            aggregate: {by: [reason, {odd: id % 2}], compute: {s: sum(amount)}}                       | reason, id % 2, sum(amount) | group by 1, 2
+            aggregate: {by: [reason], compute: {n: count(distinct customer), s: sum(amount)}}         | reason, count(distinct customer), sum(amount) | group by 1
+            aggregate: {compute: {m: max(reason), n: count(*), d: count(distinct reason)}}            | max(reason), count(*), count(distinct reason) | ''
+            aggregate: {by: [reason], compute: {s: sum(id * customer)}}                               | reason, sum(id * customer)  | group by 1
+            aggregate: {by: [reason, customer]}                                                         | reason, customer            | group by 1, 2
+            """)
+    void computedKeysAndCallsThatIgnoreRepeatsDoNotKeepTheBigSideWhole(String aggregate, String list, String rest) {
+        Result run = run(
+                Layout.SPLIT,
+                "join: {with: watched, using: [customer], type: left}, " + aggregate,
+                "select " + list + " from orders left join watched using (customer) " + rest);
+
+        assertThat(run.rowsMoved()).isLessThan(ORDERS / 2);
+    }
+
+    @Test
+    void aLookupWithNoUniqueKeyChecksOnlyTheKeysThatRepeat() {
+        Result summed = run(
+                Layout.SPLIT,
+                "lookup: {with: watched, on: customer = watched.customer + 2000, fetch: [reason]}, aggregate: {by: [reason], compute: {n: count(*)}}",
+                "values (null, " + ORDERS + ")");
+        assertThat(summed.rowsMoved()).isLessThan(ORDERS / 2);
+
+        Result failed = LOADED.get(Layout.SPLIT)
+                .flow("steps:\n" + READS + """
+                        - lookup: {with: watched, using: [customer], fetch: [reason]}
+                        - aggregate: {by: [reason], compute: {n: count(*)}}
+                        - write: {connection: dw, table: answer}
+                        """)
+                .command("run")
+                .exits(1);
+        assertThat(failed.err()).contains("more than one match", "7");
+        assertThat(LOADED.get(Layout.SPLIT).command("explain").out())
+                .contains("sends any repeated keys")
+                .doesNotContain("combines about");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2_TO_POSTGRESQL", "MARIADB_TO_POSTGRESQL"})
+    void roughStatisticsStillLetTheBigSideBeAddedUp(Layout layout) {
+        Workspace workspace = LOADED.computeIfAbsent(layout, AlternativesTest::load);
+        workspace
+                .dw()
+                .sql(
+                        "create table segment as select n as customer, n % 2 as kind from generate_series(0, 999) n; analyze segment");
+
+        Result run = workspace.flow("""
+                        steps:
+                        - {id: segment, read: {connection: dw, table: segment}}
+                        - read: {connection: src, table: orders}
+                        - join: {with: segment, using: [customer]}
+                        - aggregate: {by: [kind], compute: {n: count(*)}}
+                        - write: {connection: dw, table: by_kind, create: true}
+                        """).command("run", "--json").exits(0);
+
+        assertThat(workspace.dw().rows("select sum(n) from by_kind")).isEqualTo(ORDERS - ORDERS / 501 + "\n");
+        assertThat(run.rowsMoved()).isLessThan(ORDERS / 4);
     }
 
     @Test

@@ -55,12 +55,12 @@ class ReorderingTest {
                 lookup: {with: c, on: customer = cid, fetch: [tier]}
                 id: what, lookup: {with: p, on: tier = pid, fetch: [kind]}
                 filter: "coalesce(kind, '') <> 'k1'"
-                aggregate: {by: [kind], compute: {n: count(distinct qty)}}
+                aggregate: {by: [kind], compute: {n: count(kind || cast(qty as text))}}
                 """);
 
         assertThat(store.explain()).contains("what joins before");
         store.gives(
-                "select kind, count(distinct qty) from orders left join customers on customer = cid left join products on tier = pid"
+                "select kind, count(kind) from orders left join customers on customer = cid left join products on tier = pid"
                         + " where kind is distinct from 'k1' group by 1");
     }
 

@@ -2,6 +2,7 @@ package dev.steelyard.algebra;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.steelyard.flow.Lookup;
 import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,6 +16,8 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 
 /** The effects of a flow, in order, and the nodes that they need. */
 public final class Graph {
@@ -121,6 +124,14 @@ public final class Graph {
 
     public int uses(Node node) {
         return readers(node).size() + effectsOn(node).size();
+    }
+
+    /** Whether the node is a lookup's check for keys that its table repeats and its stream asks for. There are usually none. */
+    public boolean seeksRepeatedKeys(Node node) {
+        return node.step().operation() instanceof Lookup
+                && node.rel() instanceof Join join
+                && join.getJoinType() == JoinRelType.SEMI
+                && readers(node).isEmpty();
     }
 
     public boolean isShared(Node node) {

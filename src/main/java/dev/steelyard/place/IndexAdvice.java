@@ -117,7 +117,8 @@ final class IndexAdvice {
                     RelOptUtil.InputFinder.bits(filter.getCondition()).asList().stream()
                             .map(path.top()::column)
                             .toList());
-            if (paysFor(path.table(), rows(reader) / rows(path.top()))) {
+            if (paysFor(path.table(), rows(reader) / rows(path.top()))
+                    && !placement.graph().readers(reader).stream().allMatch(placement.graph()::seeksRepeatedKeys)) {
                 suggest(path, reader, keys, "the keys that are sent to it match about " + Advisor.count(rows(reader)));
             }
             return Optional.empty();

@@ -356,7 +356,12 @@ final class Reasons {
     }
 
     private static String rowsOf(Node node) {
-        return "the rows of \"" + node.step().id() + "\"";
+        Node whole = node;
+        while (SentKeys.batchOf(whole.rel()).isPresent()) {
+            whole = whole.input();
+        }
+        return (whole.equals(node) ? "the" : "the matching") + " rows of \""
+                + whole.step().id() + "\"";
     }
 
     private Site site(Node node) {

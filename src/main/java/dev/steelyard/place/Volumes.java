@@ -1,5 +1,6 @@
 package dev.steelyard.place;
 
+import com.google.common.collect.Streams;
 import dev.steelyard.algebra.Node;
 import dev.steelyard.flow.Operation;
 import java.util.List;
@@ -45,6 +46,13 @@ record Volumes(Estimates estimates) {
         }
         if (rows(last) * NOTABLE_FACTOR >= largestInput(step)) {
             return Optional.empty();
+        }
+        if (inputs.size() > 1 && last.step().inputs().size() == 1) {
+            // An aggregate that starts before a join meets its own rows again after it.
+            inputs = inputs.stream()
+                    .filter(input ->
+                            Streams.stream(input.inputsFirst(node -> false)).noneMatch(step::contains))
+                    .toList();
         }
         String before = inputs.stream().map(this::count).collect(Collectors.joining(" and "));
         return Optional.of(

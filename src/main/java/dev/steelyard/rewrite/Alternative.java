@@ -34,8 +34,8 @@ public record Alternative(
 
     public static List<Alternative> of(Graph graph, Optimize optimize, Sizes sizes) {
         SendKeys keys = new SendKeys(graph, optimize, sizes);
-        AggregateEarly aggregates = new AggregateEarly(graph, optimize, sizes);
         Survey survey = Survey.of(graph, optimize, sizes);
+        AggregateEarly aggregates = new AggregateEarly(survey);
         // A large flow gets few trials, so those that usually save most come first.
         return Stream.<Function<Node, Stream<Alternative>>>of(
                         node -> Stream.concat(keys.at(node), aggregates.at(node)),

@@ -72,7 +72,7 @@ final class SendKeys {
         Lookup.Cache cache = node.step().operation() instanceof Lookup lookup ? lookup.cache() : Lookup.Cache.AUTO;
         // A lookup's other joins only look for keys that match twice.
         if (node.step().operation() instanceof Lookup && !type.projectsRight()) {
-            return Stream.empty();
+            return graph.seeksRepeatedKeys(node) ? filtering(node, 1, false).stream() : Stream.empty();
         }
         return Stream.concat(
                 type.generatesNullsOnLeft() || cache == Lookup.Cache.FULL
@@ -94,7 +94,7 @@ final class SendKeys {
                         && !Fallibility.canFail(others.get(key)))
                 .boxed()
                 .toList();
-        Optional<Node> checked = side == 1 ? checkedStream(join) : Optional.empty();
+        Optional<Node> checked = side == 1 && !graph.seeksRepeatedKeys(join) ? checkedStream(join) : Optional.empty();
         Node small = checked.orElse(join.inputs().get(1 - side));
         Node big = join.inputs().get(side);
         if (usable.isEmpty() || big.equals(small)) {
@@ -109,11 +109,14 @@ final class SendKeys {
                                 .map(key -> ((RexInputRef) own.get(key)).getIndex())
                                 .toList())
                 .filter(spot -> crossesSites(spot.below(), small))
-                .filter(spot -> demanded || count(small, asked) <= Effect.Keys.mostAt(home(spot)))
+                .filter(spot -> demanded || count(join, small, asked) <= Effect.Keys.mostAt(home(spot)))
                 .map(spot -> new Alternative(
                         join.step().id(),
-                        "sends the keys of \"" + small.step().id() + "\" to \""
-                                + spot.below().step().id() + "\"",
+                        (graph.seeksRepeatedKeys(join)
+                                        ? "sends any repeated keys of \""
+                                                + join.step().inputs().get(1).step() + "\""
+                                        : "sends the keys of " + Survey.quoted(small))
+                                + " to " + Survey.quoted(spot.below()),
                         demanded,
                         Optional.of(spot.below().step().id())
                                 .filter(id -> graph.uses(spot.below())
@@ -243,15 +246,17 @@ final class SendKeys {
         List<String> names =
                 spot.columns().stream().map(spot.below().names()::get).toList();
         Node asked = Nodes.project(step, held, keys, names);
-        double count = count(small, keys);
+        double count = count(join, small, keys);
         Node distinct = Nodes.aggregate(step, asked, asked.all(), List.of()).expecting(count);
 
         double rows = sizes.rows(spot.below());
+        // With no statistics, a column may have as few values as there are keys, or as many as rows.
+        double guessed = Math.sqrt(count * rows);
         double share = spot.columns().stream()
                 .mapToDouble(column -> count > Effect.Keys.mostAt(home(spot))
                         ? 1
                         : Math.min(
-                                1, count / sizes.distinct(spot.below(), column).orElse(rows)))
+                                1, count / sizes.distinct(spot.below(), column).orElse(guessed)))
                 .min()
                 .orElse(1);
         int batch = (int) graph.effects().stream()
@@ -284,9 +289,10 @@ final class SendKeys {
         return rewritten.withEffects(effects);
     }
 
-    private double count(Node small, List<RexNode> keys) {
+    private double count(Node join, Node small, List<RexNode> keys) {
         return Math.min(
-                sizes.rows(small),
+                // A lookup's table seldom repeats a key.
+                graph.seeksRepeatedKeys(join) ? 1 : sizes.rows(small),
                 keys.stream()
                         .mapToDouble(key -> key instanceof RexInputRef column
                                 ? sizes.distinct(small, column.getIndex()).orElse(sizes.rows(small))

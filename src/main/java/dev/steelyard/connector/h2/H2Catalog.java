@@ -76,6 +76,9 @@ final class H2Catalog implements Catalog {
     /** The selectivity of a column that was never analysed. */
     private static final int UNKNOWN_SELECTIVITY = 50;
 
+    /** ANALYZE takes a selectivity from so many rows. */
+    private static final double SAMPLED_ROWS = 10_000;
+
     private final Session session;
     private final Dialect dialect;
 
@@ -260,9 +263,14 @@ final class H2Catalog implements Catalog {
                 ColumnStatistics.of(
                         percentDistinct == UNKNOWN_SELECTIVITY || percentDistinct <= 1
                                 ? 0
-                                : Math.max(0, tableRows) * percentDistinct / 100,
+                                : distinctValues(Math.max(0, tableRows), percentDistinct / 100.0),
                         0),
                 null);
+    }
+
+    /** The more values repeat within the sample, the fewer new ones the other rows are likely to bring. */
+    private static double distinctValues(double rows, double shareOfSample) {
+        return shareOfSample * Math.min(rows, SAMPLED_ROWS) * Math.pow(Math.max(1, rows / SAMPLED_ROWS), shareOfSample);
     }
 
     private Column output(ResultSetMetaData result, int index) throws SQLException {
