@@ -2,6 +2,7 @@ package dev.steelyard.place;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.steelyard.it.Layout;
 import dev.steelyard.it.Result;
 import dev.steelyard.it.Workspace;
@@ -91,6 +92,19 @@ class AlternativesTest {
 
             assertThat(run.rowsMoved()).as(plan).isLessThan(300);
         }
+    }
+
+    @Test
+    void aFilterThatTheKeysImplyIsNotCountedAgain() {
+        Result run = run(
+                Layout.SPLIT,
+                "from: watched, filter: customer < 100, lookup: {with: orders, using: [customer], fetch: [id], multiple: all, cache: keys}, select: [id]",
+                "select id from watched join orders using (customer)");
+
+        JsonNode matches = run.json().get("transfers").get(1);
+        assertThat(LOADED.get(Layout.SPLIT).command("explain").out()).contains("sends the keys", "implies a filter");
+        assertThat(matches.get("rows").asInt()).isEqualTo(59);
+        assertThat(matches.get("estimated_rows").asInt()).isBetween(30, 120);
     }
 
     @Test

@@ -22,12 +22,14 @@ import dev.steelyard.site.Site;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -273,20 +275,42 @@ final class SendKeys {
                                         .toList()))
                 .expecting(rows * share);
 
+        Map<Node, Double> expected = pastImpliedFilters(spot, rows * share);
+        expected.put(join, sizes.rows(join));
         Graph rewritten = graph.rewrite((original, node) -> {
             List<Node> inputs = node.inputs().stream()
                     .map(input -> input.equals(spot.below()) && spot.readers().contains(original)
                             ? filter
                             : input.equals(small) ? held : input)
                     .toList();
-            return original.equals(join)
-                    ? node.withInputs(inputs).expecting(sizes.rows(join))
+            return expected.containsKey(original)
+                    ? node.withInputs(inputs).expecting(expected.get(original))
                     : node.withInputs(inputs);
         });
         List<Effect> effects = new ArrayList<>(rewritten.effects());
         effects.replaceAll(effect -> effect.input().equals(small) ? effect.withInput(held) : effect);
         effects.add(new Rounds(graph.effects()).of(small), new Effect.Keys(step, distinct, batch, home(spot)));
         return rewritten.withEffects(effects);
+    }
+
+    /** The rows of the filters just above the keys. One that the other side implies of them removes no row that they match. */
+    private Map<Node, Double> pastImpliedFilters(Spot spot, double matched) {
+        Map<Node, Double> expected = new HashMap<>();
+        double rows = matched;
+        List<Node> readers = spot.readers();
+        while (readers.size() == 1 && readers.get(0).rel() instanceof Filter filter) {
+            Node node = readers.get(0);
+            if (node.step().isImplied()
+                    && spot.columns()
+                            .containsAll(RelOptUtil.InputFinder.bits(filter.getCondition())
+                                    .asList())) {
+                expected.put(node, Math.min(rows, sizes.rows(node)));
+            } else {
+                rows *= sizes.rows(node) / sizes.rows(node.input());
+            }
+            readers = graph.readers(node);
+        }
+        return expected;
     }
 
     private double count(Node join, Node small, List<RexNode> keys) {
