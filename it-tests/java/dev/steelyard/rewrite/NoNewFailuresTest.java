@@ -93,6 +93,8 @@ class NoNewFailuresTest {
             derive: {x: ended - opened}; select: [x]                         | 39600
             derive: {x: ended - opened}; filter: x > 1; select: [x]          | 39600
             derive: {y: year(ended)}; filter: y = 2024; derive: {x: 1}; select: [x] | 19800
+            aggregate: {by: [g], compute: {x: sum(ended - opened)}}          | 39600
+            derive: {x: ended - opened}; aggregate: {by: [x], compute: {n: count(*)}} | 2
             """)
     void anOpenPeriodThatAJoinRemovesIsNotMeasured(String steps, String total) {
         run(postgres, "{from: big, at: engine, join: {with: closed, using: [k]}}; " + steps)
@@ -121,7 +123,7 @@ class NoNewFailuresTest {
     void anArgumentIsNotComputedFromConstantsForNoRows() {
         run(
                         postgres,
-                        "{from: big, derive: {zero: 0}}; join: {with: few, on: k = n + 2000}; aggregate: {compute: {x: sum(12 / zero)}}")
+                        "{from: big, join: {with: few, on: k > n + 2000}}; derive: {zero: 0}; aggregate: {compute: {x: sum(12 / zero)}}")
                 .exits(0);
 
         assertThat(postgres.dw().rows("select x from answer")).isEqualTo("NULL\n");

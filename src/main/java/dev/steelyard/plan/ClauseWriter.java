@@ -157,9 +157,9 @@ final class ClauseWriter {
                 return read;
             });
         }
-        return uses.entrySet().stream()
-                .anyMatch(use -> input.column(use.getElement()).computedBy() != null
-                        && Effort.isWorthSharing(below.getProjects().get(use.getElement()), use.getCount()));
+        return uses.elementSet().stream()
+                .anyMatch(column -> input.column(column).computedBy() != null
+                        && Effort.isWorthSharing(below.getProjects().get(column), uses.count(column)));
     }
 
     private Select aggregate(Select input, Aggregate aggregate) {

@@ -94,9 +94,15 @@ final class AggregateEarly {
         List<Hop> path = new ArrayList<>();
         Node node = partials.top().input();
         Need need = new Need(partials.kept(), partials.arguments());
+        // Remembered, since 12 / n no longer looks as if it could fail once a constant has taken the place of n.
+        boolean mayFail = false;
         for (Optional<Hop> hop = hop(node, need); hop.isPresent(); hop = hop(node, need)) {
             path.add(hop.get());
             need = below(hop.get(), need);
+            mayFail |= !need.arguments().stream().allMatch(Fallibility::isSafeForAnyRow);
+            if (mayFail && !path.stream().allMatch(AggregateEarly::keepsEveryRow)) {
+                break;
+            }
             node = hop.get().input();
             if (hop.get().node().rel() instanceof Join) {
                 Optional.of(coarser(new Split(partials, List.copyOf(path), need, List.of())))
@@ -179,7 +185,7 @@ final class AggregateEarly {
     }
 
     private static boolean mayGoFirst(RexNode value, List<Hop> path) {
-        return path.stream().allMatch(AggregateEarly::keepsEveryRow) || !Fallibility.canFail(value);
+        return path.stream().allMatch(AggregateEarly::keepsEveryRow) || Fallibility.isSafeForAnyRow(value);
     }
 
     private static boolean keepsEveryRow(Hop hop) {
@@ -195,7 +201,6 @@ final class AggregateEarly {
                 && columns.asList().stream()
                         .allMatch(column ->
                                 GROUPABLE.contains(split.big().type(column).kind()))
-                && split.need().arguments().stream().allMatch(argument -> mayGoFirst(argument, split.path()))
                 && !Facts.isUnique(split.big(), columns);
     }
 

@@ -1,6 +1,5 @@
 package dev.steelyard.rewrite;
 
-import com.google.common.collect.Iterables;
 import dev.steelyard.algebra.Effect;
 import dev.steelyard.algebra.Facts;
 import dev.steelyard.algebra.FileOutput;
@@ -60,7 +59,7 @@ final class UseSortedInput implements UnaryOperator<Graph> {
         for (Effect effect : graph.effects()) {
             if (effect instanceof FileOutput && effect.input().rel() instanceof Sort) {
                 List<Node> chain = chain(graph, effect.input());
-                Node scan = Iterables.getLast(chain);
+                Node scan = chain.get(chain.size() - 1);
                 List<Node> sorts = chain.stream()
                         .filter(node -> node.rel() instanceof Sort)
                         .toList();
