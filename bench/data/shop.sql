@@ -24,6 +24,8 @@ from generate_series(0::bigint, 5999999) n;
 alter table sales add primary key (id);
 create index on sales (customer);
 
+create table notes as select note from sales where id < 700000;
+
 create table contracts (id int primary key, tariff int not null, holder varchar(200) not null);
 insert into contracts select n, n % 10, repeat(md5(n::text), 5) from generate_series(1, 15000) n;
 

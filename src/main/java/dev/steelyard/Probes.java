@@ -52,7 +52,7 @@ import java.util.stream.IntStream;
 record Probes(Flow flow, OpenSites sites, Site engine, Site site) {
     static final int FEW = 100;
 
-    private static final int LEAST_ROWS = 4_000;
+    private static final int LEAST_ROWS = 200;
     private static final int MOST_ROWS = 4_000_000;
     private static final long ENOUGH_NS = 200_000_000;
     private static final Span SPAN = Span.COMMAND_LINE;
