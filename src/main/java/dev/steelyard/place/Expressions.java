@@ -192,7 +192,10 @@ final class Expressions {
         double filled = operands.stream().mapToDouble(Profile::filled).reduce(1, (a, b) -> a * b);
         double nulls = operands.stream().anyMatch(operand -> operand.nullShare() < 0) ? -1 : 1 - filled;
         Profile result = Profile.unknown(bytes(name, call, type, operands)).withNulls(nulls);
-        if (varying.stream().allMatch(Profile::isKnown)) {
+        // A pattern may keep all that tells many texts apart, or none of it.
+        boolean isOpaque = (name.startsWith("regexp_") || name.equals("split_part"))
+                && varying.stream().anyMatch(operand -> operand.domain() > Defaults.GROUPS);
+        if (!isOpaque && varying.stream().allMatch(Profile::isKnown)) {
             double count = Groups.count(
                     varying.stream().map(operand -> operand.withNulls(0)).toList(), input.rows());
             result = varying.size() == 1

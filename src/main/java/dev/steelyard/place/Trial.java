@@ -107,7 +107,8 @@ final class Trial implements Alternative.Sizes {
     }
 
     Placement placement(Appraisal appraisal, List<Alternative> taken) {
-        Reasons reasons = new Reasons(graph, estimates, candidates, wishes, costs, sites);
+        StepPlacements steps = new StepPlacements(
+                graph, estimates, wishes, new Reasons(graph, estimates, candidates, wishes, costs, sites), sites);
         Set<Node> stored = graph.nodes().stream()
                 .filter(node -> objective.isStored(
                         node,
@@ -127,13 +128,13 @@ final class Trial implements Alternative.Sizes {
                 stored,
                 costs.loads(),
                 flow.steps().stream()
-                        .map(reasons::of)
+                        .map(steps::of)
                         .map(step -> rewrites.containsKey(step.id())
                                 ? step.because(requireNonNull(rewrites.get(step.id())))
                                 : step)
                         .toList(),
                 flow.steps().stream()
-                        .flatMap(step -> reasons.compromises(step).stream())
+                        .flatMap(step -> steps.compromises(step).stream())
                         .toList(),
                 appraisal);
     }

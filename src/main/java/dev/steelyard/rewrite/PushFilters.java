@@ -326,7 +326,10 @@ final class PushFilters implements UnaryOperator<Graph> {
             for (Placed filter : filters) {
                 rows = Nodes.filter(
                         filter.step().isImplied() ? rows.step().implied() : filter.step(), rows, filter.test());
-                if (filter.passed() != null && !filter.step().isImplied()) {
+                // A filter that stops inside a step has not gone before it.
+                if (filter.passed() != null
+                        && !filter.step().isImplied()
+                        && !filter.passed().id().equals(input.step().id())) {
                     notes.add(new Note(
                             filter.step().id(),
                             "filters before \"" + filter.passed().id() + "\""));
