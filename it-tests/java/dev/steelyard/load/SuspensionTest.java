@@ -180,14 +180,15 @@ class SuspensionTest {
     @CsvSource(delimiter = '|', textBlock = """
             99999  | 0      | kept, because a load of fewer than 100,000 rows
             100000 | 0      | lifts sale_pkey, because about 100,000 rows arrive in a table of about 0
-            100000 | 190000 | lifts sale_pkey
+            100000 | 190000 | lifts sale_pkey, because about 100,000 rows arrive in a table of about 190,000
             100000 | 200001 | kept, because only about 100,000 rows arrive in a table of about 200,001
             """)
     void autoWeighsTheLoadAgainstTheTable(int incoming, int present, String note) {
         try (Workspace workspace =
                 warehouse(Layout.SAME, "auto", "create table sale (id int primary key, store int)")) {
             String estimate = "update pg_class set relpages = 1, reltuples = %d where relname = '%s';";
-            workspace.dw().sql(estimate.formatted(incoming, "incoming") + estimate.formatted(present, "sale"));
+            // The count is scaled to the table's size, so it needs a page.
+            workspace.dw().sql("insert into sale values (0, 0);" + estimate.formatted(incoming, "incoming") + estimate.formatted(present, "sale"));
 
             assertThat(workspace.command("explain").exits(0).out()).contains("write_2: constraints: " + note);
         }
