@@ -188,7 +188,10 @@ class SuspensionTest {
                 warehouse(Layout.SAME, "auto", "create table sale (id int primary key, store int)")) {
             String estimate = "update pg_class set relpages = 1, reltuples = %d where relname = '%s';";
             // The count is scaled to the table's size, so it needs a page.
-            workspace.dw().sql("insert into sale values (0, 0);" + estimate.formatted(incoming, "incoming") + estimate.formatted(present, "sale"));
+            workspace
+                    .dw()
+                    .sql("insert into sale values (0, 0);" + estimate.formatted(incoming, "incoming")
+                            + estimate.formatted(present, "sale"));
 
             assertThat(workspace.command("explain").exits(0).out()).contains("write_2: constraints: " + note);
         }

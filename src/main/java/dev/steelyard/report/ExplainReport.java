@@ -78,7 +78,7 @@ final class ExplainReport {
     }
 
     private static String against(double other, double chosen) {
-        double times = other / chosen;
+        double times = Math.max(Figures.LEAST_SECONDS, other) / Math.max(Figures.LEAST_SECONDS, chosen);
         if (times >= 2) {
             return String.format(Locale.ROOT, times < 10 ? "%.1f times as long" : "%,.0f times as long", times);
         }

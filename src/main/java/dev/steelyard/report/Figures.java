@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers and values as people read them. */
 final class Figures {
+    /** No estimate is shown as less, or compared as less. */
+    static final double LEAST_SECONDS = 0.01;
+
     private static final List<String> BYTE_UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
 
     private Figures() {}
@@ -40,7 +43,9 @@ final class Figures {
     /** An estimate has two digits that mean anything. */
     static String roughSeconds(double seconds) {
         return String.format(
-                Locale.ROOT, seconds < 1 ? "%.2f s" : seconds < 10 ? "%.1f s" : "%,.0f s", Math.max(0.01, seconds));
+                Locale.ROOT,
+                seconds < 1 ? "%.2f s" : seconds < 10 ? "%.1f s" : "%,.0f s",
+                Math.max(LEAST_SECONDS, seconds));
     }
 
     /** Seconds, rounded to the millisecond. */

@@ -33,6 +33,7 @@ public final class HistoryReport {
     static Stream<String> lines(Recalled recalled) {
         return Stream.of(
                         recalled.rows().stream()
+                                .filter(rows -> rows.rows() != rows.modelled())
                                 .map(rows -> rows.step() + ": " + Figures.rows(rows.rows()) + " rather than "
                                         + Figures.count(rows.modelled()) + ", going by "
                                         + (rows.counted() ? "its count " : "a later step's count ") + ago(rows.age())),
